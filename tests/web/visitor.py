@@ -1,0 +1,43 @@
+"""Someone who comes to the site for the first time, for the tests and the benchmarks."""
+
+import re
+from urllib.parse import urlsplit
+
+PATIENCE = 120  # seconds; only a failure on a busy machine waits this long
+DESKTOP = {"width": 1280, "height": 900}
+PHONE = {"width": 360, "height": 740}
+
+
+class Visitor:
+    """A browser profile with empty storage and one tab, for which other hosts are blocked."""
+
+    def __init__(self, browser, address, **options):
+        self.address = address
+        self.requests = []  # every address asked for
+        self.elsewhere = []  # those on other hosts, which were refused
+        self.missing = []  # those that the server did not have
+        self.errors = []  # exceptions that no script caught
+        self.context = browser.new_context(**{"viewport": DESKTOP, **options})
+        self.context.set_default_timeout(1000 * PATIENCE)
+        host = re.escape(urlsplit(address).netloc)
+        self.context.route(re.compile(f"^https?://(?!{host}/)"), self._refuse)
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.context.on("response", self._note_missing)
+        self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
+        self.page = self.context.new_page()
+
+    def open(self, path=""):
+        """Go to a path within the site, and return the tab."""
+        self.page.goto(self.address + path)
+        return self.page
+
+    def close(self):
+        self.context.close()
+
+    def _refuse(self, route):
+        self.elsewhere.append(route.request.url)
+        route.abort()
+
+    def _note_missing(self, response):
+        if response.status == 404:
+            self.missing.append(response.url)

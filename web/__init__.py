@@ -1,0 +1,1 @@
+"""The builder of the web edition: `python run.py site`. It is no part of the helper's wheel."""

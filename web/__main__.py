@@ -1,0 +1,83 @@
+"""Build the web edition: static files for any web server and any sub-path."""
+
+import argparse
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from . import book, course, folder, lite, live
+from .serving import Server
+
+PARTS = ["book", "live", "lite"]
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python run.py site", description=__doc__)
+    parser.add_argument(
+        "--output",
+        type=Path,
+        default=course.ROOT / "site",
+        metavar="FOLDER",
+        help="where to build (default: site/)",
+    )
+    parser.add_argument(
+        "--only",
+        nargs="*",
+        choices=PARTS,
+        default=PARTS,
+        help="rebuild just these parts, or with no name none, and keep the rest",
+    )
+    parser.add_argument(
+        "--pages",
+        nargs="+",
+        default=[""],
+        metavar="START",
+        help="write just the book's pages whose names start so, such as 03 or reference",
+    )
+    parser.add_argument("--serve", action="store_true", help="then serve it on this computer")
+    parser.add_argument("--port", type=int, default=8000, help="for --serve (default: 8000)")
+    return parser
+
+
+def build(site: Path, parts: list[str], pages: list[course.Page]) -> None:
+    folder.claim(site)
+    if "book" in parts:
+        print("Writing the book", flush=True)
+        book.build(site, pages)
+    if "live" in parts:
+        print("Adding Python for the widgets", flush=True)
+        folder.remove([site / "live"])
+        live.build(site)
+    if "lite" in parts:
+        print("Adding JupyterLite", flush=True)
+        folder.remove([site / "lite"])
+        lite.build(site)
+    print(f"The site is in {site}", flush=True)
+
+
+def serve(site: Path, port: int) -> None:
+    try:
+        server = Server(site, port)
+    except (OSError, OverflowError) as error:
+        sys.exit(f"Cannot serve on port {port} ({error}). Choose another with --port.")
+    print(f"Open {server.address} in a browser. Ctrl+C stops the server.", flush=True)
+    with server, suppress(KeyboardInterrupt):
+        server.serve_forever()
+
+
+def main() -> None:
+    options = parser().parse_args()
+    site = options.output.resolve()
+    pages = [page for page in course.pages() if page.name.startswith(tuple(options.pages))]
+    if not pages:
+        sys.exit(f"No notebook's name starts with any of {options.pages}.")
+    try:
+        build(site, options.only, pages)
+    except OSError as error:
+        sys.exit(str(error))
+    if options.serve:
+        serve(site, options.port)
+
+
+if __name__ == "__main__":
+    main()
