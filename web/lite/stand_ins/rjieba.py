@@ -1,0 +1,18 @@
+"""Stands in for `rjieba` in the browser, whose own segmenter has a Chinese dictionary too."""
+
+from pyodide.code import run_js
+
+_words = run_js("""text => {
+    const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+    return Array.from(segmenter.segment(text), found => found.segment);
+}""")
+
+
+def tokenize(text: str, hmm: bool) -> list[tuple[str, int, int]]:
+    """Each word with its start and end. No unknown word is guessed, whatever `hmm` says."""
+    # The browser's own positions count a rare character as two.
+    found, start = [], 0
+    for word in _words(text):
+        found.append((word, start, start + len(word)))
+        start += len(word)
+    return found
