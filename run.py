@@ -1,12 +1,15 @@
 """Set up what is needed, then run the course.
 
-python run.py            open the course in JupyterLab
-python run.py fetch      download the real text now, for use offline
-python run.py test       run the tests, on every core
-python run.py lint       run ruff and mypy
-python run.py refresh    re-execute the notebooks and regenerate exercises/
+python run.py                  open the course in JupyterLab
+python run.py --language zh    the same in Chinese
+python run.py fetch            download the real text now, for use offline
+python run.py site             build the web edition into site/; with --serve, serve it too
+python run.py test             run the tests, on every core
+python run.py lint             run ruff and mypy
+python run.py refresh          re-execute the notebooks, and regenerate exercises and twins
+python run.py translate        bring the catalogues in step with the English
 
-Further arguments go to JupyterLab, pytest or the refresher.
+Further arguments go to JupyterLab, pytest or the task.
 """
 
 import io
@@ -25,20 +28,23 @@ WINDOWS = os.name == "nt"
 LONGEST_ENVIRONMENT = 90
 TASKS = {
     "fetch": ("course", ["-m", "w2v_lesson", "fetch"]),
+    "site": ("site", ["-m", "web"]),
     "test": ("test", ["-m", "pytest", "--numprocesses=auto"]),
     "refresh": ("test", ["tools/refresh.py"]),
+    "translate": ("test", ["tools/translate.py"]),
 }
+# What each environment needs beside the course's own packages: groups in pyproject.toml.
+EXTRAS = {"course": [], "site": ["site"], "test": ["instructor", "test"]}
 
 
 def requirements(name: str) -> list[str]:
-    """What the "course" or the "test" environment needs. The helper itself runs from the clone."""
+    """What an environment needs. The helper itself runs from the clone."""
     import tomllib  # here, so that an older Python gets as far as being told that it is too old
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     packages = list(project["dependencies"])
-    if name == "test":
-        for extra in project["optional-dependencies"].values():
-            packages += extra
+    for extra in EXTRAS[name]:
+        packages += project["optional-dependencies"][extra]
     return [package for package in packages if not package.startswith(project["name"])]
 
 

@@ -1,10 +1,7 @@
-"""Re-execute notebooks, clean them, and regenerate exercises/ from solutions/.
-
-Usage: python tools/refresh.py [NOTEBOOK ...]   (default: all lessons and solutions)
-"""
+"""Re-execute and clean notebooks, and generate the exercises and the translated twins."""
 
 import os
-import sys
+from argparse import ArgumentParser
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -13,9 +10,11 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from tools.catalogues import NOTEBOOK_FOLDERS, ROOT
+from tools.twins import twin
+from w2v_lesson import language
 from w2v_lesson.instructor.release import without_answers
 
-ROOT = Path(__file__).resolve().parent.parent
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -23,12 +22,31 @@ METADATA = {
 }
 
 
-def refresh(notebook: NotebookNode, path: Path) -> None:
-    """Run `notebook`, and save it at `path` with nothing that differs between two equal runs."""
-    resources: dict[str, Any] = {"metadata": {"path": str(path.parent)}}
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    resources: dict[str, Any] = {"metadata": {"path": str(folder)}}
     NotebookClient(
         notebook, resources=resources, timeout=900, record_timing=False, coalesce_streams=True
     ).execute()
+
+
+def keep_outputs(notebook: NotebookNode, path: Path) -> None:
+    """Give `notebook` the outputs saved at `path`, which must come from the same code."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    saved = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    if [cell.source for cell in cells] != [cell.source for cell in saved]:
+        raise SystemExit(f"The code of {path} has changed: refresh it without --prose.")
+    for cell, earlier in zip(cells, saved, strict=True):
+        cell.outputs = earlier.outputs
+        cell.execution_count = earlier.execution_count
+
+
+def refresh(notebook: NotebookNode, path: Path, prose_only: bool) -> None:
+    """Run `notebook`, and save it at `path` with nothing that differs between two equal runs."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if prose_only:
+        keep_outputs(notebook, path)
+    else:
+        execute(notebook, path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata.pop("trusted", None)
@@ -47,16 +65,33 @@ def name_cells(notebook: NotebookNode) -> None:
         seen.append(cell.source)
 
 
+def sources() -> dict[Path, tuple[Path, str]]:
+    """Each lesson and solution in every language, with its English original and its language."""
+    found = {}
+    for code in language.available():
+        for folder in NOTEBOOK_FOLDERS:
+            for original in sorted((ROOT / folder).glob("*.ipynb")):
+                found[language.edition(original.parent, code) / original.name] = (original, code)
+    return found
+
+
 def main() -> None:
     os.environ["W2V_LESSON_PROGRESS"] = "off"  # saved outputs show nobody's answers
-    chosen = [Path(name).resolve() for name in sys.argv[1:]]
-    everything = sorted([*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*.ipynb")])
-    for path in chosen or everything:
-        notebook = nbformat.read(path, 4)
-        refresh(notebook, path)
-        if path.parent.name == "solutions":
-            (ROOT / "exercises").mkdir(exist_ok=True)
-            refresh(without_answers(notebook), ROOT / "exercises" / path.name)
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all, in every language")
+    parser.add_argument("--prose", action="store_true", help="run nothing, and keep the outputs")
+    args = parser.parse_args()
+    known = sources()
+    for path in [path.resolve() for path in args.notebooks] or known:
+        if path not in known:
+            parser.error(f"{path} is not a lesson or a solution, or the twin of one")
+        original, code = known[path]
+        notebook = nbformat.read(path, 4) if path == original else twin(original, code)
+        refresh(notebook, path, args.prose)
+        if original.parent.name == "solutions":
+            with language.speaking(code):
+                exercise = without_answers(notebook)
+            refresh(exercise, language.edition(ROOT / "exercises", code) / path.name, args.prose)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from .functions import cosine, log_sigmoid, log_softmax, sigmoid, softmax
+from .language import set_language
 from .language_model import LanguageModel
 from .models import Model, toy_model
 from .objectives import Hierarchical, NegativeSampling, Softmax

@@ -1,0 +1,1 @@
+"""The maintainers' tools: refresh the notebooks, and keep their translations in step."""
