@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from ...text import context_positions, vocabulary
 from .. import (
     Calculation,
@@ -21,7 +22,7 @@ from .. import (
     add,
 )
 from ..markup import matrix, num, paragraphs, word
-from .lesson02_losses import NATURAL, log_base
+from .lesson02_losses import log_base
 from .lesson03_window_code import CODE_SLIPS, SKIPPED_BY_SPELLING
 from .lesson03_windows import SLIPS, WINDOW_FORMULA, Rule
 
@@ -50,10 +51,14 @@ add(
         lesson=1,
         title="A TF-IDF weight",
         draw=_draw_collection,
-        statement=lambda g: (
-            f"A collection has {g.documents} documents, and {g.containing} of them contain "
-            f"{word(g.word)}. In one document the word occurs {g.count} times. What is its TF-IDF "
-            f"weight there? Use the plain count. {NATURAL}"
+        statement=lambda g: tr(
+            "A collection has {documents} documents, and {containing} of them contain {word}. "
+            "In one document the word occurs {count} times. What is its TF-IDF weight there? "
+            "Use the plain count. Use natural logarithms.",
+            documents=g.documents,
+            containing=g.containing,
+            word=word(g.word),
+            count=g.count,
         ),
         nudge="A word should weigh more the rarer it is in the collection.",
         parts=[
@@ -120,10 +125,14 @@ add(
         title="Pointwise mutual information",
         draw=_draw_table,
         statement=lambda g: paragraphs(
-            f"This table counts every pair in a corpus. Take the word w = {word(g.words[g.i])} and "
-            f"the context c = {word(g.contexts[g.j])}. Find the pair's probability P(w, c), what "
-            f"chance alone would give it, and their PMI (plain, not positive PMI). {NATURAL}",
-            matrix("counts", g.counts, g.words, g.contexts),
+            tr(
+                "This table counts every pair in a corpus. Take the word w = {word} and the "
+                "context c = {context}. Find the pair's probability P(w, c), what chance alone "
+                "would give it, and their PMI (plain, not positive PMI). Use natural logarithms.",
+                word=word(g.words[g.i]),
+                context=word(g.contexts[g.j]),
+            ),
+            matrix(tr("counts"), g.counts, g.words, g.contexts),
         ),
         nudge="Add up the word's row, the context's column, and the whole table.",
         parts=[

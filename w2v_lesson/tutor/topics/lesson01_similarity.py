@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...functions import Floats, cosine
+from ...language import tr
 from .. import (
     AnyOf,
     Calculation,
@@ -40,6 +41,11 @@ def _draw_vectors(dice: Dice) -> Values:
     return {"words": dice.words(2), "a": a, "b": b}
 
 
+def _root(vector: Floats) -> str:
+    squares = " + ".join(f"{term(x)}²" for x in vector)
+    return f"√({squares})"
+
+
 NOT_DIVIDED = Mistake(
     "dot_for_cosine",
     "A dot product given for the cosine",
@@ -55,9 +61,13 @@ add(
         title="Cosine similarity",
         draw=_draw_vectors,
         statement=lambda g: paragraphs(
-            f"Find the dot product of the vectors of {word(g.words[0])} and {word(g.words[1])}, "
-            "their two lengths, and their cosine similarity.",
-            matrix("vectors", [g.a, g.b], rows=g.words),
+            tr(
+                "Find the dot product of the vectors of {first} and {second}, their two lengths, "
+                "and their cosine similarity.",
+                first=word(g.words[0]),
+                second=word(g.words[1]),
+            ),
+            matrix(tr("vectors"), [g.a, g.b], rows=g.words),
         ),
         nudge="Both lengths come out as whole numbers, and a cosine lies between −1 and 1.",
         parts=[
@@ -72,9 +82,7 @@ add(
                 "lengths",
                 lambda g: np.linalg.norm([g.a, g.b], axis=1),
                 formula="‖a‖ = √(a · a), and the same for b",
-                working=lambda g: " and ".join(
-                    f"√({' + '.join(f'{term(x)}²' for x in v)})" for v in (g.a, g.b)
-                ),
+                working=lambda g: tr("{first} and {second}", first=_root(g.a), second=_root(g.b)),
                 mistakes=[
                     Mistake(
                         "no_square_root",
@@ -137,7 +145,7 @@ add(
             "i": dice.whole(0, 3),
         },
         statement=lambda g: paragraphs(
-            f"The one-hot vector x is {_one_hot(g)}. What is the product x V_in?",
+            tr("The one-hot vector x is {x}. What is the product x V_in?", x=_one_hot(g)),
             matrix("V_in", g.V_in, rows=g.words),
         ),
         nudge="Each entry of x multiplies one row. What do the zeros leave?",
@@ -146,7 +154,9 @@ add(
                 "product",
                 lambda g: g.V_in[g.i],
                 formula="x V_in = x<sub>0</sub> × row 0 + x<sub>1</sub> × row 1 + …",
-                working=lambda g: f"{_one_hot(g)} picks the row of {word(g.words[g.i])}",
+                working=lambda g: tr(
+                    "{x} picks the row of {word}", x=_one_hot(g), word=word(g.words[g.i])
+                ),
                 mistakes=[
                     OFF_BY_ONE.via(
                         lambda g: AnyOf(g.V_in[i] for i in (g.i - 1, g.i + 1) if 0 <= i < 4)

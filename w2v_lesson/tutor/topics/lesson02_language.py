@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from .. import (
     AnyOf,
     Calculation,
@@ -21,7 +22,7 @@ from .. import (
     add,
 )
 from ..markup import dot, matrix, num, paragraphs, term, vec, word
-from .lesson02_losses import MINUS_LOST, NATURAL, SUM_FOR_MEAN, log_base
+from .lesson02_losses import MINUS_LOST, SUM_FOR_MEAN, log_base
 
 
 def _draw_corpus(dice: Dice) -> Values | None:
@@ -47,9 +48,9 @@ add(
         title="A bigram probability",
         draw=_draw_corpus,
         statement=lambda g: paragraphs(
-            "A bigram model is built from these sentences, with no smoothing:",
+            tr("A bigram model is built from these sentences, with no smoothing:"),
             " · ".join(word(" ".join(line)) for line in g.lines),
-            f"What is P({word(g.next)} | {word(g.history)})?",
+            tr("What is P({word} | {history})?", word=word(g.next), history=word(g.history)),
         ),
         nudge="Look only at the places where the history occurs. What comes next in each?",
         parts=[
@@ -97,8 +98,11 @@ add(
         title="The language model's hidden layer",
         draw=_draw_network,
         statement=lambda g: paragraphs(
-            f"A neural language model reads the history {word(*(g.words[i] for i in g.history))}. "
-            "Concatenate their vectors into x, and then find the hidden vector h = tanh(x W + b).",
+            tr(
+                "A neural language model reads the history {history}. Concatenate their vectors "
+                "into x, and then find the hidden vector h = tanh(x W + b).",
+                history=word(*(g.words[i] for i in g.history)),
+            ),
             matrix("V_in", g.V_in, rows=g.words) + matrix("W", g.W) + matrix("b", g.b),
         ),
         nudge="W has four rows, so x needs four entries.",
@@ -107,7 +111,11 @@ add(
                 "x",
                 lambda g: g.V_in[g.history].ravel(),
                 formula="the first word's row of V_in, followed by the second word's",
-                working=lambda g: " then ".join(map(vec, g.V_in[g.history])),
+                working=lambda g: tr(
+                    "{first} then {second}",
+                    first=vec(g.V_in[g.history[0]]),
+                    second=vec(g.V_in[g.history[1]]),
+                ),
                 mistakes=[
                     Mistake(
                         "history_reversed",
@@ -187,9 +195,10 @@ add(
         lesson=2,
         title="Perplexity",
         draw=lambda dice: {"probs": dice.numbers(3, low=0.1, high=0.8, step=0.05)},
-        statement=lambda g: (
-            f"A test text has three words, and a model gives them the probabilities "
-            f"{vec(g.probs)}. Find its mean loss and its perplexity. {NATURAL}"
+        statement=lambda g: tr(
+            "A test text has three words, and a model gives them the probabilities {probs}. "
+            "Find its mean loss and its perplexity. Use natural logarithms.",
+            probs=vec(g.probs),
         ),
         nudge="A perplexity of n means being as unsure as a fair choice among n words.",
         parts=[

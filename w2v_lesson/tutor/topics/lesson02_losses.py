@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...functions import Floats, log_softmax, sigmoid, softmax
+from ...language import tr
 from .. import AnyOf, Calculation, Case, Dice, Function, Given, Mistake, Numbers, Part, Values, add
 from ..markup import matrix, num, paragraphs, vec, word
 
@@ -93,8 +94,10 @@ PROBS_PART = Part(
     "probs",
     lambda g: softmax(g.logits),
     formula=SOFTMAX_FORMULA,
-    working=lambda g: (
-        f"exp gives {vec(np.exp(g.logits))}; divide by their sum, {num(np.exp(g.logits).sum())}"
+    working=lambda g: tr(
+        "exp gives {exponentials}; divide by their sum, {total}",
+        exponentials=vec(np.exp(g.logits)),
+        total=num(np.exp(g.logits).sum()),
     ),
     mistakes=[
         NO_EXPONENTIAL.via(lambda g: NO_EXPONENTIAL.compute(g.logits)),
@@ -137,7 +140,7 @@ add(
         title="From logits to probabilities",
         draw=_draw_logits,
         statement=lambda g: paragraphs(
-            "Use softmax to turn these logits into probabilities, in the same order.",
+            tr("Use softmax to turn these logits into probabilities, in the same order."),
             _show_logits(g),
         ),
         nudge="First make every score positive, then make them add up to 1.",
@@ -160,8 +163,11 @@ add(
         title="The cross-entropy loss",
         draw=_draw_target,
         statement=lambda g: paragraphs(
-            f"A model gives these logits, and the word that really comes is "
-            f"{word(g.words[g.targets[0]])}. What is the cross-entropy loss? {NATURAL}",
+            tr(
+                "A model gives these logits, and the word that really comes is {word}. "
+                "What is the cross-entropy loss? Use natural logarithms.",
+                word=word(g.words[g.targets[0]]),
+            ),
             _show_logits(g),
         ),
         nudge="Only one of the probabilities matters to the loss. Which?",

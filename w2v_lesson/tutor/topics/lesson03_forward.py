@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...functions import Floats, softmax
+from ...language import later, tr
 from ...text import context_positions
 from .. import AnyOf, Calculation, Dice, Given, Mistake, Part, Values, add
 from ..markup import dot, matrix, paragraphs, vec, word
-from .lesson02_losses import LIKELY, NATURAL, PROBS_PART, loss_part
+from .lesson02_losses import LIKELY, PROBS_PART, loss_part
 from .lesson03_logits import (
     ACTIVATION,
     BOTH_FROM_V_IN,
@@ -19,8 +20,7 @@ from .lesson03_logits import (
 )
 from .lesson03_windows import Rule, around, show_window, window_mistakes
 
-ORDER = "List the words' values in the order of U_out's columns."
-AVERAGED = "The hidden vector is the average of the context words' vectors."
+ORDER = later("List the words' values in the order of U_out's columns.")
 
 
 def _rows(g: Given, rule: Rule = context_positions) -> Floats:
@@ -103,7 +103,7 @@ add(
         draw=lambda dice: draw_pass(dice, 6, *dice.pick([(1, 3), (2, 2), (4, 2), (4, 3), (5, 2)])),
         statement=lambda g: paragraphs(
             show_window(g),
-            f"{AVERAGED} What is it?",
+            tr("The hidden vector is the average of the context words' vectors. What is it?"),
             matrix("V_in", g.V_in, rows=g.words),
         ),
         nudge="Which words are in the window, and how many of them are there?",
@@ -130,9 +130,12 @@ add(
         draw=_draw_cbow,
         statement=lambda g: paragraphs(
             show_window(g),
-            f"What is CBOW's loss? {AVERAGED} {NATURAL}",
+            tr(
+                "What is CBOW's loss? The hidden vector is the average of the context words' "
+                "vectors. Use natural logarithms."
+            ),
             show_weights(g),
-            ORDER,
+            tr(ORDER),
         ),
         nudge="Look up, average, score every word, apply softmax, and read off one probability.",
         parts=[NARROW_HIDDEN, LOGITS, PROBS_PART, loss_part("L = −ln p(centre word)")],

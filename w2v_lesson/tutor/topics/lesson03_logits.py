@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...functions import Floats, cosine, sigmoid, softmax
+from ...language import tr
 from ...models import toy_model
 from .. import AnyOf, Calculation, Dice, Given, Mistake, Part, Values, add
 from ..markup import dot, matrix, num, paragraphs, term, word
@@ -55,10 +56,12 @@ def _afterword(g: Given) -> str:
     on_paper = _terms(g).round(4).sum()
     if num(on_paper) == num(g.logit):
         return ""
-    return (
-        f"Unrounded, the sum is {g.logit:.4f}; the products rounded to 4 places add to "
-        f"{on_paper:.4f}. Both count, because each rounding can shift the last digit."
-    ).replace("-", "−")
+    return tr(
+        "Unrounded, the sum is {exact}; the products rounded to 4 places add to {on_paper}. "
+        "Both count, because each rounding can shift the last digit.",
+        exact=f"{g.logit:.4f}".replace("-", "−"),
+        on_paper=f"{on_paper:.4f}".replace("-", "−"),
+    )
 
 
 BOTH_FROM_V_IN = Mistake(
@@ -112,8 +115,11 @@ add(
         title="One logit",
         draw=_draw,
         statement=lambda g: paragraphs(
-            f"The input word is {word(g.words[g.i])}. What is the logit of the output word "
-            f"{word(g.words[g.j])}?",
+            tr(
+                "The input word is {given}. What is the logit of the output word {scored}?",
+                given=word(g.words[g.i]),
+                scored=word(g.words[g.j]),
+            ),
             show_weights(g),
         ),
         nudge="Every word has two vectors. Which word goes in, and which is being scored?",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ...language import tr
 from ...text import context_positions
 from .. import (
     Calculation,
@@ -67,9 +68,12 @@ def window_mistakes(value: Callable[[Given, Rule], Any]) -> list[Mistake]:
 
 
 def show_window(g: Given) -> str:
-    return (
-        f"The sentence is “{word(' '.join(g.sentence))}”. The centre word is "
-        f"{word(g.sentence[g.t])}, and the window is {g.window} on each side."
+    return tr(
+        "The sentence is “{sentence}”. The centre word is {centre}, and the window is {window} "
+        "on each side.",
+        sentence=word(" ".join(g.sentence)),
+        centre=word(g.sentence[g.t]),
+        window=g.window,
     )
 
 
@@ -90,7 +94,7 @@ WINDOW_TIP = "Number the words, put a finger on the centre word, and count outwa
 
 def sides(g: Given) -> str:
     left = sum(i < g.t for i in context_positions(g.t, len(g.sentence), g.window))
-    return f"{left} on the left and {len(around(g)) - left} on the right"
+    return tr("{left} on the left and {right} on the right", left=left, right=len(around(g)) - left)
 
 
 add(
@@ -99,7 +103,7 @@ add(
         lesson=3,
         title="The context of a word",
         draw=draw_window,
-        statement=lambda g: paragraphs(show_window(g), "Which words are its context?"),
+        statement=lambda g: paragraphs(show_window(g), tr("Which words are its context?")),
         nudge="Count outwards from the centre word, and stop where the sentence does.",
         parts=[
             Part(

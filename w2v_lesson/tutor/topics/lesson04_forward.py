@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...functions import softmax
+from ...language import tr
 from .. import (
     AnyOf,
     Calculation,
@@ -16,7 +17,7 @@ from .. import (
     add,
 )
 from ..markup import paragraphs, word
-from .lesson02_losses import LIKELY, NATURAL, PROBS_PART, SUM_FOR_MEAN, loss_part
+from .lesson02_losses import LIKELY, PROBS_PART, SUM_FOR_MEAN, loss_part
 from .lesson03_forward import LOGITS, ORDER, TOY_WINDOW, average, draw_pass
 from .lesson03_logits import ACTIVATION, activated, show_weights
 from .lesson03_windows import around, show_window
@@ -25,7 +26,7 @@ SKIPGRAM_HIDDEN = Part(
     "hidden",
     lambda g: g.V_in[g.words.index(g.sentence[g.t])],
     formula="h = the centre word's row of V_in",
-    working=lambda g: f"the row of {word(g.sentence[g.t])}",
+    working=lambda g: tr("the row of {word}", word=word(g.sentence[g.t])),
     mistakes=[
         Mistake(
             "context_as_input",
@@ -65,9 +66,12 @@ add(
         draw=_draw_skipgram,
         statement=lambda g: paragraphs(
             show_window(g),
-            f"What is Skip-gram's loss, as the mean over the context words? {NATURAL}",
+            tr(
+                "What is Skip-gram's loss, as the mean over the context words? "
+                "Use natural logarithms."
+            ),
             show_weights(g),
-            ORDER,
+            tr(ORDER),
         ),
         nudge="There is one input and one distribution, but more than one word to look up in it.",
         parts=[

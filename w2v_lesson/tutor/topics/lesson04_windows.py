@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ...language import tr
 from ...text import cbow_examples, context_positions
 from .. import (
     Calculation,
@@ -50,8 +51,10 @@ add(
         draw=_draw_counts,
         statement=lambda g: paragraphs(
             show_window(g),
-            "How many training examples does this one window give each model? "
-            "Give [CBOW examples, Skip-gram examples].",
+            tr(
+                "How many training examples does this one window give each model? "
+                "Give [CBOW examples, Skip-gram examples]."
+            ),
         ),
         nudge="An example is one prediction of one word. Which words does each model predict?",
         parts=[
@@ -60,7 +63,9 @@ add(
                 _counts,
                 formula="CBOW predicts the centre word from all of the context together. Skip-gram "
                 "predicts each context word separately.",
-                working=lambda g: f"one centre word, and {len(around(g))} context words",
+                working=lambda g: tr(
+                    "one centre word, and {count} context words", count=len(around(g))
+                ),
                 form=Numbers(places=0),
                 mistakes=[
                     *window_mistakes(_counts),
@@ -98,7 +103,7 @@ add(
         lesson=4,
         title="Skip-gram pairs from one window",
         draw=draw_window,
-        statement=lambda g: paragraphs(show_window(g), "List its (centre, context) pairs."),
+        statement=lambda g: paragraphs(show_window(g), tr("List its (centre, context) pairs.")),
         nudge="Find the context first. Each of its words makes one pair.",
         parts=[
             Part(
@@ -128,9 +133,11 @@ add(
             "sentence": dice.sentence(dice.whole(6, 10)),
             "window": dice.whole(2, 4),
         },
-        statement=lambda g: (
-            f"How many Skip-gram pairs does “{word(' '.join(g.sentence))}” give, with a window "
-            f"of {g.window} on each side?"
+        statement=lambda g: tr(
+            "How many Skip-gram pairs does “{sentence}” give, with a window of {window} on each "
+            "side?",
+            sentence=word(" ".join(g.sentence)),
+            window=g.window,
         ),
         nudge="Under each word, write how many context words it has on its left and its right.",
         parts=[

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...language import tr
 from .. import (
     Calculation,
     Dice,
@@ -13,7 +14,7 @@ from .. import (
     add,
 )
 from ..markup import paragraphs, vec
-from .lesson03_forward import AVERAGED, LOGITS, NARROW_HIDDEN, ORDER, average, draw_pass
+from .lesson03_forward import LOGITS, NARROW_HIDDEN, ORDER, average, draw_pass
 from .lesson03_logits import show_weights
 from .lesson03_windows import show_window
 
@@ -36,9 +37,12 @@ add(
         draw=_draw_prediction,
         statement=lambda g: paragraphs(
             show_window(g),
-            f"Which word does this CBOW model predict? {AVERAGED}",
+            tr(
+                "Which word does this CBOW model predict? The hidden vector is the average of the "
+                "context words' vectors."
+            ),
             show_weights(g),
-            ORDER,
+            tr(ORDER),
         ),
         nudge="Softmax keeps the order of the logits, so you can stop before it.",
         parts=[
@@ -48,7 +52,7 @@ add(
                 "predicted",
                 lambda g: g.words[g.logits.argmax()],
                 formula="the word with the highest logit",
-                working=lambda g: f"the highest of {vec(g.logits)}",
+                working=lambda g: tr("the highest of {logits}", logits=vec(g.logits)),
                 form=Word(),
                 mistakes=[
                     Mistake(

@@ -1,5 +1,6 @@
 """Why a word has two vectors, and what scoring every word costs."""
 
+from ...language import tr
 from .. import Calculation, Choice, Concept, Dice, Mistake, Numbers, Part, Values, add
 
 add(
@@ -95,10 +96,13 @@ add(
         lesson=5,
         title="The price of softmax",
         draw=_draw_size,
-        statement=lambda g: (
-            f"A CBOW model has {g.size:,} words and d = {g.dim}. How many weights does it hold in "
-            f"all? And once the hidden vector of {g.context} context words is ready, how many "
-            "multiplications does it take to compute all the logits?"
+        statement=lambda g: tr(
+            "A CBOW model has {size:,} words and d = {dim}. How many weights does it hold in "
+            "all? And once the hidden vector of {context} context words is ready, how many "
+            "multiplications does it take to compute all the logits?",
+            size=g.size,
+            dim=g.dim,
+            context=g.context,
         ),
         nudge="Write down the shapes of the two matrices.",
         parts=[
