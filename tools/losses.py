@@ -49,8 +49,9 @@ def _level(text: str) -> int:
 
 def _unclosed_bold(text: str) -> list[str]:
     """Markdown shows `**` as it is where it stands between punctuation and a letter."""
+    plain = KEPT["code"].sub("``", text).replace("\\*", "x")
     found = []
-    for bold in re.finditer(r"\*\*(.+?)\*\*", KEPT["code"].sub("``", text)):
+    for bold in re.finditer(r"\*\*(.+?)\*\*", plain):
         before = bold.string[: bold.start()][-1:]
         after = bold.string[bold.end() :][:1]
         opens = bold[1][0].isalnum() or not before.isalnum()
