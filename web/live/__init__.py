@@ -1,19 +1,72 @@
-"""Widgets that come alive in the book's pages."""
+"""Widgets that come alive in the book's pages, on Python in the browser."""
 
+import hashlib
+import json
+import os
+import shutil
+from dataclasses import asdict
 from pathlib import Path
 
-from ..course import Page
+from w2v_lesson.language import speaking
+
+from ..course import Page, pages
+from . import manager, runtime, trained
+from .scripts import TRAINED, scripts, training_code
+from .wording import wording
+
+STATIC = Path(__file__).parent / "static"
+KERNEL = Path(__file__).with_name("kernel.py")
+HEAD = """\
+<link rel="stylesheet" href="{folder}/live.css?v={version}">
+<script type="application/json" id="live-page">{data}</script>
+<script type="module" src="{folder}/live.js?v={version}"></script>"""
 
 
 def build(site: Path) -> None:
-    """Write `site/live/`."""
+    """Write `site/live/`, and the files in `site/python/` that its manifest lists."""
+    folder = site / "live"
+    shutil.copytree(STATIC, folder)
+    (folder / "credits.txt").write_text(trained.credits(), encoding="utf-8")
+
+    def listed(path: Path) -> dict[str, object]:
+        address = Path(os.path.relpath(path, folder)).as_posix()
+        return {"address": address, "bytes": path.stat().st_size}
+
+    python = runtime.install(site)
+    archives = [site / runtime.FOLDER / entry["file_name"] for entry in python.packages.values()]
+    kernel = runtime.zipped({KERNEL.name: KERNEL.read_bytes()})
+    archives.append(runtime.publish(site, "kernel.zip", kernel))
+    vectors = {}
+    for page in pages():
+        if page.name in TRAINED:
+            content = trained.vectors_file(training_code(page), TRAINED[page.name])
+            vectors[page.address] = listed(runtime.publish(site, "vectors.npz", content))
+    manifest = {
+        "interpreter": {name: listed(python.pyodide / name) for name in runtime.INTERPRETER},
+        "lock": {"info": runtime.stock_lock()["info"], "packages": {}},
+        "archives": list(map(listed, archives)),
+        "manager": listed(runtime.publish(site, "ipywidgets.js", manager.script())),
+        "vectors": vectors,
+    }
+    (folder / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
 
 
 def cells(page: Page) -> set[str]:
     """The ids of the page's cells that can come alive."""
-    return set()
+    return set(scripts(page))
 
 
 def head(page: Page) -> str:
     """The HTML that the page's head needs for that."""
-    return ""
+    if not scripts(page):
+        return ""
+    with speaking(page.language):
+        words = wording()
+    by_cell = {cell: asdict(script) for cell, script in scripts(page).items()}
+    data = json.dumps({"address": page.address, "cells": by_cell, "words": words})
+    static = b"".join(path.read_bytes() for path in sorted(STATIC.iterdir()))
+    return HEAD.format(
+        folder=f"{page.root}live",
+        version=hashlib.sha256(static).hexdigest()[:12],
+        data=data.replace("<", "\\u003c"),
+    )

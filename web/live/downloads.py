@@ -5,6 +5,7 @@ import os
 import tarfile
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -13,6 +14,27 @@ from w2v_lesson.corpora.cache import DownloadError
 
 NPM = "https://registry.npmjs.org"
 MIRROR_VARIABLE = "NPM_CONFIG_REGISTRY"  # npm's own
+
+
+def download(url: str, sha256: str, path: Path, advice: str) -> Path:
+    """Have the file at `path` in the cache, and return that. `advice` ends any error message."""
+    if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256:
+        return path
+    try:
+        with urlopen(url, timeout=60) as response:
+            content = response.read()
+    except (OSError, HTTPException) as error:
+        raise DownloadError(
+            f"could not download {url} ({error}); connect to the internet and try again. {advice}"
+        ) from error
+    if hashlib.sha256(content).hexdigest() != sha256:
+        raise DownloadError(
+            f"the download of {url} does not have the expected SHA-256, so it was discarded; "
+            f"try again. {advice}"
+        )
+    with cache.creating(path) as file:
+        file.write(content)
+    return path
 
 
 @dataclass(frozen=True)
@@ -27,25 +49,9 @@ class Npm:
         """The archive, downloaded unless the cache has it."""
         file_name = f"{self.name.rpartition('/')[2]}-{self.version}.tgz"
         path = cache.cache_folder() / "npm" / file_name
-        if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256:
-            return path
         registry = os.environ.get(MIRROR_VARIABLE, NPM).rstrip("/")
-        try:
-            with urlopen(f"{registry}/{self.name}/-/{file_name}", timeout=60) as response:
-                data = response.read()
-        except OSError as error:
-            raise DownloadError(
-                f"could not download {file_name} from {registry} ({error}); connect to the "
-                f"internet and try again, or set {MIRROR_VARIABLE} to a mirror of npm"
-            ) from error
-        if hashlib.sha256(data).hexdigest() != self.sha256:
-            raise DownloadError(
-                f"the download of {file_name} does not have the expected SHA-256, so it was "
-                f"discarded; try again, or set {MIRROR_VARIABLE} to another mirror of npm"
-            )
-        with cache.creating(path) as file:
-            file.write(data)
-        return path
+        advice = f"If you use a mirror of npm, name it in {MIRROR_VARIABLE}."
+        return download(f"{registry}/{self.name}/-/{file_name}", self.sha256, path, advice)
 
     def read(self, *patterns: str) -> dict[str, bytes]:
         """The files that match any of `patterns`, by their paths inside the package."""

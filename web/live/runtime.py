@@ -16,6 +16,7 @@ from typing import Any
 
 import w2v_lesson
 
+from ..course import ROOT
 from .downloads import Npm, Wheel
 
 Entry = dict[str, Any]  # one package in Pyodide's lock file
@@ -25,16 +26,17 @@ PYODIDE = Npm(
     "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 )
 INTERPRETER = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+IPYWIDGETS = Wheel(
+    "ipywidgets-8.1.9-py3-none-any.whl",
+    "f2b8cbcaae10252b809fbe4d7470db75c09b769a32cbf816d20e5ca6d3c5a79d",
+)
 # Each wheel, and what it needs among these. ipywidgets needs IPython too, which the kernel brings.
 WHEELS = {
     Wheel(
         "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
         "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     ): [],
-    Wheel(
-        "ipywidgets-8.1.9-py3-none-any.whl",
-        "f2b8cbcaae10252b809fbe4d7470db75c09b769a32cbf816d20e5ca6d3c5a79d",
-    ): ["comm", "traitlets"],
+    IPYWIDGETS: ["comm", "traitlets"],
     Wheel(
         "comm-0.2.3-py3-none-any.whl",
         "c615d91d75f7f04f095b30d1c1711babd43bdc6419c1be9886a85f2f4e489417",
@@ -55,6 +57,7 @@ WHEELS = {
 HELPER = "w2v_lesson-0.1.0-py3-none-any.whl"
 HELPER_NEEDS = ["ipywidgets", "numpy", "platformdirs", "polib"]
 HELPER_LEAVES_OUT = ("cli/*", "fast/*", "instructor/*", "__main__.py")
+STAND_INS = ROOT / "web" / "lite" / "stand_ins"
 # Two fifths of NumPy's wheel are for testing it, or for compiling against it.
 FOR_DEVELOPERS = ("*/tests/*", "*_tests.*.so", "numpy/f2py/*", "*.pyi", "*.h", "*.a", "*.pxd")
 
@@ -127,13 +130,15 @@ def slimmed(wheel: Wheel) -> bytes:
 
 
 def helper_wheel() -> bytes:
-    """The helper's code and catalogues. Unlike the wheel that pip builds, it has no notebooks."""
+    """The helper's code and catalogues, and stand-ins for its tokenizers. It has no notebooks."""
     package = Path(w2v_lesson.__file__).parent
     files = {}
     for path in [*package.rglob("*.py"), *package.rglob("*.po")]:
         name = path.relative_to(package).as_posix()
         if not _matches(name, HELPER_LEAVES_OUT):
             files[f"w2v_lesson/{name}"] = path.read_bytes()
+    for path in STAND_INS.glob("*.py"):
+        files[path.name] = path.read_bytes()
     name, version, *_ = HELPER.split("-")
     metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
     files[f"{name}-{version}.dist-info/METADATA"] = metadata.encode()

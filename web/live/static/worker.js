@@ -1,0 +1,114 @@
+// Python, in a thread of its own so that the page never freezes. python.js is the other end.
+
+const STALLED = 60_000; // milliseconds without a byte, after which a download is given up
+const plainFetch = fetch;
+const sizes = new Map(); // the bytes of each file that is wanted, by address
+const arrived = new Map();
+const fetchedVectors = new Map();
+let started;
+
+/** Tell the page why Python is of no more use. The page then ends this worker. */
+function fail(why, fields) {
+  postMessage({ failure: { why, ...fields } });
+  return new Promise(() => {});
+}
+
+const sum = (numbers) => [...numbers].reduce((a, b) => a + b, 0);
+
+// Pyodide fetches its own files, reports no progress, and waits for ever if one of them fails.
+self.fetch = async (url, options) => {
+  const address = String(url);
+  const file = address.split("/").pop();
+  const lost = () => fail("unreachable", { file });
+  let timer = setTimeout(lost, STALLED);
+  const response = await plainFetch(url, options).catch(lost);
+  if (!response.ok) return fail("refused", { file, status: response.status });
+  // Counting a copy leaves the response as it came, so the browser can cache the compiled code.
+  const counter = new WritableStream({
+    write(chunk) {
+      clearTimeout(timer);
+      timer = setTimeout(lost, STALLED);
+      arrived.set(address, (arrived.get(address) ?? 0) + chunk.length);
+      postMessage({ progress: { done: sum(arrived.values()), all: sum(sizes.values()) } });
+    },
+    close: () => clearTimeout(timer),
+  });
+  response.clone().body.pipeTo(counter).catch(lost);
+  return response;
+};
+
+// Likewise if its WebAssembly is damaged, is served as another type, or is not allowed to run.
+const instantiate = WebAssembly.instantiateStreaming;
+WebAssembly.instantiateStreaming = (...given) =>
+  instantiate(...given).catch((error) => {
+    if (error instanceof TypeError && /abort|network/i.test(error.message)) {
+      return fail("unreachable", { file: "pyodide.asm.wasm" });
+    }
+    return fail("crashed", { error: String(error) });
+  });
+
+/** The address of one of the manifest's files, which from now on counts towards the progress. */
+function wanted(file) {
+  const address = new URL(file.address, import.meta.url).href;
+  sizes.set(address, file.bytes);
+  return address;
+}
+
+async function download(file) {
+  const response = await fetch(wanted(file));
+  // If the body breaks off, the counter says so.
+  return new Uint8Array(await response.arrayBuffer().catch(() => new Promise(() => {})));
+}
+
+function importModule(file) {
+  const name = file.address.split("/").pop();
+  const address = new URL(file.address, import.meta.url);
+  return import(address).catch(() => fail("unreachable", { file: name }));
+}
+
+async function start({ interpreter, archives, lock }) {
+  // Everything is asked for at once, and the wheels arrive while the interpreter starts.
+  wanted(interpreter["pyodide.asm.wasm"]);
+  wanted(interpreter["python_stdlib.zip"]);
+  const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importModule(interpreter[name]));
+  const downloads = archives.map(download);
+  const [{ loadPyodide }] = await Promise.all(modules);
+  const pyodide = await loadPyodide({ lockFileContents: lock, packageBaseUrl: import.meta.url });
+  // Unlike loadPackage, this links none of NumPy's libraries until it is imported.
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const archive of downloads) pyodide.unpackArchive(await archive, "zip", { extractDir });
+  const kernel = pyodide.pyimport("kernel");
+  kernel.start();
+  return { pyodide, kernel };
+}
+
+/** Have the file of vectors in Python's file system, and return its path there. */
+async function storeVectors(file) {
+  const content = await download(file);
+  const { pyodide } = await started;
+  const path = `/tmp/${file.address.replaceAll("/", "-")}`;
+  pyodide.FS.writeFile(path, content);
+  return path;
+}
+
+async function answer(request) {
+  for (const [name, file] of Object.entries(request.vectors ?? {})) {
+    if (!fetchedVectors.has(file.address)) fetchedVectors.set(file.address, storeVectors(file));
+    request.vectors[name] = await fetchedVectors.get(file.address);
+  }
+  const { kernel } = await started;
+  return JSON.parse(kernel.answer(JSON.stringify(request)));
+}
+
+function crash(error) {
+  console.error(error);
+  return fail("crashed", { error: String(error.message ?? error).trim().split("\n").pop() });
+}
+
+onmessage = async ({ data }) => {
+  if (data.manifest) {
+    started = start(data.manifest).catch(crash);
+  } else {
+    postMessage({ id: data.id, messages: await answer(data.request).catch(crash) });
+  }
+};

@@ -1,0 +1,63 @@
+"""Vectors for the explorer, trained when the site is built by the lesson's own statements."""
+
+import hashlib
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import w2v_lesson
+from w2v_lesson.corpora import cache
+
+from ..course import ROOT
+
+WORDNET_NOTICE = "## WordNet notice"
+CREDITS = """\
+The word vectors beside this file were trained on:
+
+- the leads of English Wikipedia's articles, by Wikipedia's contributors, under CC BY-SA 4.0
+  (https://creativecommons.org/licenses/by-sa/4.0/), under which the vectors are offered too;
+- the prose of the CIA's World Factbook, which is in the public domain;
+- the lemmas and glosses of WordNet 3.0, under the licence below.
+
+{wordnet}
+"""
+
+
+def vectors_file(code: str, variable: str) -> bytes:
+    """The vectors that `code` leaves in `variable`, as an .npz file. They are cached.
+
+    Every word is kept, so that the explorer finds the neighbours that the lesson speaks of. Half
+    precision halves the download, and moves a cosine by less than 0.001.
+    """
+    path = cache.cache_folder() / "site" / f"{variable}-{_fingerprint(code)}.npz"
+    if not path.is_file():
+        print("Training the explorer's vectors, once", flush=True)
+        variables: dict[str, Any] = {}
+        exec(code, variables)
+        vectors = variables[variable]
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, words=vectors.words, matrix=vectors.matrix.astype(np.float16))
+        with cache.creating(path) as file:
+            file.write(buffer.getvalue())
+    return path.read_bytes()
+
+
+def credits() -> str:
+    """What the corpus's licences ask to stand beside anything made from it."""
+    page = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
+    section = page[page.index(WORDNET_NOTICE) :]
+    quoted = [line[2:] for line in section.splitlines() if line.startswith(">")]
+    return CREDITS.format(wordnet="\n".join(quoted))
+
+
+def _fingerprint(code: str) -> str:
+    """A digest of everything that the vectors depend on."""
+    package = Path(w2v_lesson.__file__).parent
+    digest = hashlib.sha256(code.encode())
+    for path in sorted([*package.glob("corpora/*.py"), *package.glob("fast/*.py")]):
+        digest.update(path.read_bytes())
+    for path in [package / "text.py", package / "sampling.py", Path(__file__)]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
