@@ -34,16 +34,33 @@ def parser() -> argparse.ArgumentParser:
         metavar="START",
         help="write just the book's pages whose names start so, such as 03 or reference",
     )
+    parser.add_argument(
+        "--matplotlib",
+        nargs="?",
+        const=lite.DISTRIBUTION,
+        metavar="URL",
+        help="let the lessons draw in JupyterLite, with matplotlib from Pyodide's distribution "
+        "or a mirror of it",
+    )
+    parser.add_argument(
+        "--repository", metavar="URL", help="where readers get the course, for the front page"
+    )
     parser.add_argument("--serve", action="store_true", help="then serve it on this computer")
     parser.add_argument("--port", type=int, default=8000, help="for --serve (default: 8000)")
     return parser
 
 
-def build(site: Path, parts: list[str], pages: list[course.Page]) -> None:
+def build(site: Path, options: argparse.Namespace) -> None:
+    parts = options.only
+    pages = [page for page in course.pages() if page.name.startswith(tuple(options.pages))]
+    if not pages:
+        sys.exit(f"No notebook's name starts with any of {options.pages}.")
     folder.claim(site)
     if "book" in parts:
         print("Writing the book", flush=True)
-        book.build(site, pages)
+        book.build(site, pages, options.repository)
+    if "live" in parts and "lite" in parts:
+        folder.remove([site / "python"])  # the two share it
     if "live" in parts:
         print("Adding Python for the widgets", flush=True)
         folder.remove([site / "live"])
@@ -51,7 +68,7 @@ def build(site: Path, parts: list[str], pages: list[course.Page]) -> None:
     if "lite" in parts:
         print("Adding JupyterLite", flush=True)
         folder.remove([site / "lite"])
-        lite.build(site)
+        lite.build(site, options.matplotlib)
     print(f"The site is in {site}", flush=True)
 
 
@@ -68,11 +85,8 @@ def serve(site: Path, port: int) -> None:
 def main() -> None:
     options = parser().parse_args()
     site = options.output.resolve()
-    pages = [page for page in course.pages() if page.name.startswith(tuple(options.pages))]
-    if not pages:
-        sys.exit(f"No notebook's name starts with any of {options.pages}.")
     try:
-        build(site, options.only, pages)
+        build(site, options)
     except OSError as error:
         sys.exit(str(error))
     if options.serve:

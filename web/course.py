@@ -7,8 +7,10 @@ from pathlib import Path, PurePosixPath
 
 import nbformat
 
+from w2v_lesson.language import ENGLISH
+
 ROOT = Path(__file__).resolve().parent.parent
-ORIGINAL = "en"  # the language of the notebooks that lie in notebooks/ itself
+ORIGINAL = ENGLISH  # the language of the notebooks that lie in notebooks/ itself
 START = "00_start_here"
 TRAINER = re.compile(r"\bw2v\.(train|side_by_side)\b")
 
@@ -21,11 +23,15 @@ class Page:
     language: str = ORIGINAL
 
     @property
+    def is_translated(self) -> bool:
+        return self.language != ORIGINAL
+
+    @property
     def folder(self) -> PurePosixPath:
         """The language's folder within the site, `notebooks/` and `exercises/` alike."""
-        if self.language == ORIGINAL:
-            return PurePosixPath()
-        return PurePosixPath(self.language)
+        if self.is_translated:
+            return PurePosixPath(self.language)
+        return PurePosixPath()
 
     @property
     def source(self) -> str:
@@ -48,6 +54,12 @@ class Page:
         """The saved notebook. It is shared, so do not change it."""
         notebook: nbformat.NotebookNode = nbformat.read(ROOT / self.source, as_version=4)
         return notebook
+
+    @property
+    def exercise(self) -> str | None:
+        """The path in the course of the lesson's exercise. Other pages have none."""
+        path = str("exercises" / self.folder / f"{self.name}.ipynb")
+        return path if (ROOT / path).exists() else None
 
     @property
     def needs_trainer(self) -> bool:

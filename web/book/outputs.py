@@ -1,0 +1,68 @@
+"""A code cell's saved outputs as HTML."""
+
+from base64 import b64decode
+from html import escape
+from io import BytesIO
+from pathlib import Path
+
+from nbformat import NotebookNode
+from PIL import Image
+
+from ..course import Page
+from . import assets
+from .prose import parse
+
+FIGURES = "static/figures"
+
+
+def render(cell: NotebookNode, page: Page, site: Path) -> str:
+    """The HTML of the cell's outputs. Its figures are saved in `site`."""
+    shown = []
+    alt = None
+    for output in cell.outputs:
+        data = output.get("data", {})
+        if "image/png" in data:
+            alt = output.metadata["image/png"]["alt"]
+            shown.append(_figure(output, page, site))
+        elif "text/html" in data:
+            shown.append(_html(data["text/html"], alt))
+        elif output.output_type == "stream":
+            shown.append(_text(output.text))
+        else:
+            shown.append(_text(data["text/plain"]))
+    return "".join(shown)
+
+
+def _text(text: str) -> str:
+    """One line may wrap. Several may be aligned in columns, so they scroll."""
+    text = text.rstrip()
+    shape = "lines" if "\n" in text else "one-line"
+    return f'<div class="output"><pre class="{shape}">{escape(text)}</pre></div>'
+
+
+def _figure(output: NotebookNode, page: Page, site: Path) -> str:
+    png = b64decode(output.data["image/png"])
+    path = f"{FIGURES}/{assets.digest(png)}.png"
+    (site / FIGURES).mkdir(parents=True, exist_ok=True)
+    (site / path).write_bytes(png)
+    about = output.metadata["image/png"]
+    size = Image.open(BytesIO(png))
+    height = round(about["width"] * size.height / size.width)
+    return (
+        f'<div class="output figure"><a href="{page.root}{path}">'
+        f'<img src="{page.root}{path}" alt="{escape(about["alt"])}" '
+        f'width="{about["width"]}" height="{height}" loading="lazy"></a></div>'
+    )
+
+
+def _html(source: str, alt: str | None) -> str:
+    """An HTML output, without what only Jupyter needs. `alt` is that of the figure above it."""
+    html = parse(source)
+    if html.select_one(".w2v-still"):
+        for note in html.select(".w2v-still > p:last-child"):
+            note.decompose()
+        return f'<div class="output still">{html}</div>'
+    is_place_for_widget = not html.get_text().strip() and not html.select("img, svg")
+    if is_place_for_widget or html.get_text() == alt:
+        return ""
+    return f'<div class="output rich">{html}</div>'

@@ -1,0 +1,39 @@
+"""What the search box looks through: each section's heading and text."""
+
+from typing import TypedDict
+from urllib.parse import quote
+
+from .chapter import Chapter, Code
+from .prose import parse
+
+
+class Section(TypedDict):
+    id: str  # its address in the site
+    page: str
+    heading: str
+    text: str
+    code: str
+
+
+def sections(chapter: Chapter) -> list[Section]:
+    """The chapter, cut at its headings."""
+    address = chapter.page.address
+    found = [Section(id=address, page=chapter.title, heading=chapter.title, text="", code="")]
+    for cell in chapter.cells:
+        if isinstance(cell, Code):
+            if not cell.folded_as:
+                found[-1]["code"] += parse(cell.source).get_text() + "\n"
+            for picture in parse(cell.outputs).select(".figure img"):
+                found[-1]["text"] += f"{picture['alt']}\n"
+            continue
+        html = parse(str(cell.html))
+        for formula in html.select(".math"):
+            formula.replace_with("…")
+        for block in html.find_all(recursive=False):
+            text = block.get_text()
+            if block.name in ("h2", "h3"):
+                place = f"{address}#{quote(str(block['id']))}"
+                found.append(Section(id=place, page=chapter.title, heading=text, text="", code=""))
+            else:
+                found[-1]["text"] += text + "\n"
+    return found
