@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import matplotlib
+import numpy as np
 from noto_cjk_sans_otc import FONT_PATH
 
 from w2v_lesson import plots
@@ -53,3 +54,12 @@ def test_a_table_rounds_numbers_and_keeps_text_as_text():
     html = plots.table([["<b>", -0.00001, 3]], header=["a & b"], places=2).data
     assert "<th>a &amp; b</th>" in html
     assert "<tr><td>&lt;b&gt;</td><td>0.00</td><td>3</td></tr>" in html
+
+
+def test_chinese_and_a_formula_can_share_a_label(caplog, recwarn):
+    with matplotlib.rc_context({"backend": "agg"}), np.printoptions():
+        plots.setup()
+        plots.canvas(4, 2, "梯度 $\\partial L / \\partial h$")
+        plots.show("A title in both.")
+    assert caplog.messages == []  # matplotlib logs each character that it has no glyph for
+    assert not recwarn.list

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .language import tr
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
@@ -48,5 +50,5 @@ def cosine(a: ArrayLike, b: ArrayLike) -> float:
     u, v = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     lengths = np.linalg.norm(u) * np.linalg.norm(v)
     if lengths == 0:
-        raise ValueError("a vector of zeros has no direction, so it has no cosine")
+        raise ValueError(tr("a vector of zeros has no direction, so it has no cosine"))
     return float(u @ v / lengths)

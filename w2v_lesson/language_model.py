@@ -6,6 +6,7 @@ from copy import deepcopy
 import numpy as np
 
 from .functions import Floats
+from .language import tr
 from .models import SOFTMAX
 from .step import Step
 from .text import Index, word_list
@@ -43,13 +44,15 @@ class LanguageModel:
         self.c = np.zeros(len(words))
 
     def __repr__(self) -> str:
-        return f"<LanguageModel: {len(self.words)} words, history {self.history}>"
+        message = tr("<LanguageModel: {size} words, history {history}>")
+        return message.format(size=len(self.words), history=self.history)
 
     def forward(self, history: Sequence[str], target: str) -> Step:
         """Every value on the way from the history to the loss of the true next word."""
         inputs = tuple(word_list(history))
         if len(inputs) != self.history:
-            raise ValueError(f"this model reads {self.history} words, but got {len(inputs)}")
+            message = tr("this model reads {history} words, but got {given}")
+            raise ValueError(message.format(history=self.history, given=len(inputs)))
         rows = np.array([self.index[word] for word in inputs])
         vectors = self.V_in[rows]
         combined = vectors.mean(axis=0) if self.average else vectors.flatten()
@@ -93,7 +96,7 @@ class LanguageModel:
     ) -> tuple["LanguageModel", list[float]]:
         """A copy trained on (history, next word) examples, and the mean loss of each epoch."""
         if not examples:
-            raise ValueError("there are no examples to train on")
+            raise ValueError(tr("there are no examples to train on"))
         model = deepcopy(self)
         rng = np.random.RandomState(seed)
         losses = []

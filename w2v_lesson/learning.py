@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from .functions import Floats
+from .language import tr
 from .models import ARCHITECTURES, Model
 from .objectives import OBJECTIVES, Hierarchical, NegativeSampling, Objective, Softmax
 from .sampling import noise_distribution
@@ -45,14 +46,17 @@ class Learner:
         seed: int = 0,
     ) -> None:
         if architecture not in ARCHITECTURES:
-            raise ValueError(f"architecture must be one of {ARCHITECTURES}, not {architecture!r}")
+            message = tr("architecture must be one of {architectures}, not {architecture!r}")
+            raise ValueError(message.format(architectures=ARCHITECTURES, architecture=architecture))
         if objective not in OBJECTIVES:
-            raise ValueError(f"objective must be one of {OBJECTIVES}, not {objective!r}")
+            message = tr("objective must be one of {objectives}, not {objective!r}")
+            raise ValueError(message.format(objectives=OBJECTIVES, objective=objective))
         for name, value in [("dim", dim), ("window", window), ("negatives", negatives)]:
             if not isinstance(value, int | np.integer) or value < 1:
-                raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
+                message = tr("{name} must be a whole number from 1 up, not {value!r}")
+                raise ValueError(message.format(name=name, value=value))
         if not isinstance(text, str):
-            raise TypeError(f"text must be one string, not a {type(text).__name__}")
+            raise TypeError(tr("text must be one string, not a {kind}", kind=type(text).__name__))
         self.architecture, self.objective = architecture, objective
         self.rate, self.negatives = rate, negatives
 
@@ -61,7 +65,7 @@ class Learner:
             self.examples += cbow_examples(tokens, window)
         self.counts = Counter(centre for _, centre in self.examples)
         if len(self.counts) < 2:
-            raise ValueError("the text is too short; write a sentence with two different words")
+            raise ValueError(tr("the text is too short; write a sentence with two different words"))
         self.model = Model.random(list(self.counts), dim, seed, scale=0.1)
         self.tree = huffman(self.counts.values())
         self._noise = noise_distribution(list(self.counts.values()))
@@ -73,8 +77,9 @@ class Learner:
         self.untrained_loss = float(np.mean([self._forward(*e).loss for e in self.examples]))
 
     def __repr__(self) -> str:
-        state = "diverged" if self.diverged else f"loss {self.loss:.2f}"
-        return f"<Learner: {len(self.counts)} words, {self.steps} steps, {state}>"
+        state = tr("diverged") if self.diverged else tr("loss {loss:.2f}", loss=self.loss)
+        message = tr("<Learner: {size} words, {steps} steps, {state}>")
+        return message.format(size=len(self.counts), steps=self.steps, state=state)
 
     @property
     def rate(self) -> float:
@@ -84,7 +89,8 @@ class Learner:
     @rate.setter
     def rate(self, rate: float) -> None:
         if not 0 < rate <= MAX_RATE:
-            raise ValueError(f"rate must be above 0 and at most {MAX_RATE}, not {rate}; try 0.1")
+            message = tr("rate must be above 0 and at most {max_rate}, not {rate}; try 0.1")
+            raise ValueError(message.format(max_rate=MAX_RATE, rate=rate))
         self._rate = rate
 
     @property

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .functions import Floats
+from .language import tr
 from .objectives import Objective, Softmax
 from .step import Gradients, Step
 from .text import Index, word_list
@@ -33,19 +34,17 @@ class Model:
         self.V_in: Floats = np.array(V_in, dtype=float)
         self.U_out: Floats = np.array(U_out, dtype=float)
         if self.V_in.ndim != 2 or len(self.V_in) != size:
-            raise ValueError(
-                f"V_in has shape {self.V_in.shape}, but it needs a row for each of the {size} words"
-            )
+            message = tr("V_in has shape {shape}, but it needs a row for each of the {size} words")
+            raise ValueError(message.format(shape=self.V_in.shape, size=size))
         if self.U_out.shape != self.V_in.T.shape:
-            raise ValueError(
-                f"U_out has shape {self.U_out.shape}, but it needs d × |V| = {self.V_in.T.shape}: "
-                "a column for each word"
+            message = tr(
+                "U_out has shape {shape}, but it needs d × |V| = {wanted}: a column for each word"
             )
+            raise ValueError(message.format(shape=self.U_out.shape, wanted=self.V_in.T.shape))
         for name, matrix in [("V_in", self.V_in), ("U_out", self.U_out)]:
             if not np.isfinite(matrix).all():
-                raise ValueError(
-                    f"{name} holds NaN or infinity; if training led here, lower the rate"
-                )
+                message = tr("{name} holds NaN or infinity; if training led here, lower the rate")
+                raise ValueError(message.format(name=name))
 
     @classmethod
     def random(
@@ -57,7 +56,7 @@ class Model:
         return cls(words, V_in.round(4), U_out.round(4))
 
     def __repr__(self) -> str:
-        return f"<Model: {len(self.words)} words, d = {self.V_in.shape[1]}>"
+        return tr("<Model: {size} words, d = {dim}>", size=len(self.words), dim=self.V_in.shape[1])
 
     def logit(self, input_word: str, output_word: str) -> float:
         """The input word's row of `V_in` times the output word's column of `U_out`."""
@@ -79,7 +78,7 @@ class Model:
         self, architecture: str, inputs: list[str], targets: list[str], objective: Objective
     ) -> Step:
         if not inputs or not targets:
-            raise ValueError("the context is empty; give at least one context word")
+            raise ValueError(tr("the context is empty; give at least one context word"))
         rows = np.array([self.index[word] for word in inputs])
         vectors = self.V_in[rows]
         hidden = vectors.mean(axis=0)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .functions import Floats, Ints, log_sigmoid, log_softmax, sigmoid
+from .language import tr
 from .text import Index, word_list
 from .tree import Tree
 
@@ -64,10 +65,11 @@ class Hierarchical:
     def score(self, hidden: Floats, U_out: Floats, targets: list[int], index: Index) -> Scores:
         paths, codes = self.tree.paths, self.tree.codes
         if len(paths) != len(index):
-            raise ValueError(
-                f"the tree has {len(paths)} leaves but the vocabulary has {len(index)} words; "
-                "give huffman() one count for each word"
+            message = tr(
+                "the tree has {leaves} leaves but the vocabulary has {size} words; give huffman() "
+                "one count for each word"
             )
+            raise ValueError(message.format(leaves=len(paths), size=len(index)))
         return _yes_or_no(hidden, U_out, [(paths[target], codes[target]) for target in targets])
 
 

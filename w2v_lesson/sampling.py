@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .functions import Floats
+from .language import tr
 
 
 def noise_distribution(counts: ArrayLike, power: float = 0.75) -> Floats:
@@ -26,6 +27,6 @@ def keep_probability(counts: ArrayLike, t: float = 1e-3, formula: str = "paper")
     [0.5, 0.1, 1.0]
     """
     if formula not in ("paper", "tool"):
-        raise ValueError(f"formula must be 'paper' or 'tool', not {formula!r}")
+        raise ValueError(tr("formula must be 'paper' or 'tool', not {formula!r}", formula=formula))
     ratio = t / noise_distribution(counts, power=1)
     return np.asarray(np.minimum(1, np.sqrt(ratio) + (ratio if formula == "tool" else 0)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .functions import Floats, Ints
+from .language import tr
 from .objectives import Objective, Softmax
 
 
@@ -52,7 +53,7 @@ class Step:
     def predicted(self) -> str:
         """The word with the highest logit. Only full softmax scores every word."""
         if not isinstance(self.objective, Softmax):
-            raise ValueError("only the full softmax objective scores every word")
+            raise ValueError(tr("only the full softmax objective scores every word"))
         return self.words[int(self.logits.argmax())]
 
 

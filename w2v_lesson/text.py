@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .functions import Floats
+from .language import tr
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 KANA = "\u3041-\u30fa"
@@ -41,11 +42,12 @@ def needs_segmenting(text: str) -> bool:
     words = tokenize(text, segment=False)
     clauses = list(filter(re.compile(CLAUSE).search, words))
     if 2 * len("".join(clauses)) > len("".join(words)):
-        raise ValueError(
-            f"the text has no spaces between its words, as in {clauses[0][:30]!r}, and there is a "
-            "segmenter only for Chinese; add the spaces with one for its language (fugashi for "
-            "Japanese, PyThaiNLP for Thai), or pass segment=False to take each run as a word"
+        message = tr(
+            "the text has no spaces between its words, as in {clause!r}, and there is a segmenter "
+            "only for Chinese; add the spaces with one for its language (fugashi for Japanese, "
+            "PyThaiNLP for Thai), or pass segment=False to take each run as a word"
         )
+        raise ValueError(message.format(clause=clauses[0][:30]))
     # A Chinese word averages under two characters, so breaks much rarer than that are stray ones.
     breaks = len(re.findall(SPACE_IN_CHINESE, text)) + len(re.findall(BORROWED_CHINESE, text))
     return len(re.findall(f"[{HAN}]", text)) >= 5 * breaks
@@ -60,7 +62,7 @@ def tokenize(text: str, segment: bool | None = None) -> list[str]:
     ['猫', '在', '沙发', '上', '睡觉']
     """
     if not isinstance(text, str):
-        raise TypeError(f"tokenize needs one string, not a {type(text).__name__}")
+        raise TypeError(tr("tokenize needs one string, not a {kind}", kind=type(text).__name__))
     text = normalise(text)
     if not text.isascii() and (segment or segment is None and needs_segmenting(text)):
         text = re.sub(f"[{HAN}]+", _with_spaces, text)
@@ -101,10 +103,11 @@ def sentences(text: str) -> list[list[str]]:
 def word_list(words: Iterable[str]) -> list[str]:
     """`words` as a list. A bare string is refused, as it would be read letter by letter."""
     if isinstance(words, str):
-        raise TypeError(
-            f"expected a list of words, got the string {words[:40]!r}; "
-            "put a single word in [brackets], or split a sentence with tokenize()"
+        message = tr(
+            "expected a list of words, got the string {text!r}; put a single word in [brackets], "
+            "or split a sentence with tokenize()"
         )
+        raise TypeError(message.format(text=words[:40]))
     return list(words)
 
 
@@ -130,7 +133,9 @@ class Index(dict[str, int]):
     def __init__(self, words: Iterable[str]) -> None:
         for position, word in enumerate(word_list(words)):
             if self.setdefault(word, position) != position:
-                raise ValueError(f"{word!r} is in the vocabulary twice; list each word once")
+                raise ValueError(
+                    tr("{word!r} is in the vocabulary twice; list each word once", word=word)
+                )
 
     def __missing__(self, word: str) -> int:
         raise unknown_word(word, self)
@@ -143,11 +148,15 @@ def unknown_word(word: str, known: Mapping[str, object]) -> UnknownWordError:
     plain = normalise(str(word)).strip()
     close = [w for w in known if normalise(w) == plain][:3] or get_close_matches(plain, known)
     if close:
-        choices = " or ".join(map(repr, close))
-        return UnknownWordError(f"{word!r} is not in the vocabulary; did you mean {choices}?")
+        choices = tr(" or ").join(map(repr, close))
+        message = tr("{word!r} is not in the vocabulary; did you mean {choices}?")
+        return UnknownWordError(message.format(word=word, choices=choices))
     if len(known) > 12:
-        return UnknownWordError(f"{word!r} is not in the vocabulary; try a more common word")
-    return UnknownWordError(f"{word!r} is not in the vocabulary; its words are {', '.join(known)}")
+        return UnknownWordError(
+            tr("{word!r} is not in the vocabulary; try a more common word", word=word)
+        )
+    message = tr("{word!r} is not in the vocabulary; its words are {words}")
+    return UnknownWordError(message.format(word=word, words=", ".join(known)))
 
 
 def one_hot(word: str, words: Sequence[str]) -> Floats:
@@ -164,7 +173,8 @@ def one_hot(word: str, words: Sequence[str]) -> Floats:
 def context_positions(centre: int, length: int, window: int) -> list[int]:
     """The positions up to `window` away on each side of `centre`, in a sentence of `length`."""
     if window < 1:
-        raise ValueError(f"window counts words on each side and must be at least 1, not {window}")
+        message = tr("window counts words on each side and must be at least 1, not {window}")
+        raise ValueError(message.format(window=window))
     return [
         i for i in range(max(0, centre - window), min(length, centre + window + 1)) if i != centre
     ]

@@ -4,6 +4,8 @@ import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .language import tr
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -27,7 +29,7 @@ def huffman(counts: Iterable[float]) -> Tree:
     heap = [(float(count), word) for word, count in enumerate(counts)]
     size = len(heap)
     if not size:
-        raise ValueError("a tree needs the count of at least one word")
+        raise ValueError(tr("a tree needs the count of at least one word"))
     heapq.heapify(heap)
     children: list[tuple[int, int]] = []
     while len(heap) > 1:

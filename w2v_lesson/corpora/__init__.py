@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from ..language import tr
 from .books import unwrapped
 from .cache import cache_folder
 from .corpus import Corpus
@@ -42,22 +43,28 @@ def load_corpus(
     give them. With `as_typed`, whatever stands between spaces is a token, such as C++ or item_17.
     """
     if not isinstance(source, str | os.PathLike):
-        raise TypeError(
-            f"expected 'english', 'chinese' or a path, not a {type(source).__name__}; for text "
-            "that is already in Python, use w2v.Corpus.from_text or w2v.Corpus.from_tokens"
+        message = tr(
+            "expected 'english', 'chinese' or a path, not a {kind}; for text that is already in "
+            "Python, use w2v.Corpus.from_text or w2v.Corpus.from_tokens"
         )
+        raise TypeError(message.format(kind=type(source).__name__))
     if isinstance(source, str) and source in CORPORA:
         return course_corpus(source, parts, progress)
     if parts is not None:
-        raise ValueError("only the course's corpora have parts; leave parts= out for your own text")
+        raise ValueError(
+            tr("only the course's corpora have parts; leave parts= out for your own text")
+        )
     if as_typed and segment:
-        raise ValueError("text cannot be both segmented and kept as typed; leave one option out")
+        raise ValueError(
+            tr("text cannot be both segmented and kept as typed; leave one option out")
+        )
     path = Path(source).expanduser()
     if not os.fspath(source) or not os.path.exists(path):
-        raise FileNotFoundError(
-            f"there is no file or folder '{os.fspath(source)[:200]}' (looking from {Path.cwd()}); "
-            "give the path to your text, or 'english' or 'chinese'"
+        message = tr(
+            "there is no file or folder '{source}' (looking from {folder}); give the path to your "
+            "text, or 'english' or 'chinese'"
         )
+        raise FileNotFoundError(message.format(source=os.fspath(source)[:200], folder=Path.cwd()))
     numbering = Numbering()
     for chunks in read_texts(path, encoding):
         if as_typed:

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 
+from ..language import tr
+
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 MAX_BYTES = 2**31
 _TAR = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -69,15 +71,17 @@ def unpacking(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGED as error:
-        raise ValueError(
-            f"{name!r} is damaged or cut short, or cannot be unpacked ({error}); "
-            "download or compress it again, or unpack it yourself and load the text"
-        ) from error
+        message = tr(
+            "{name!r} is damaged or cut short, or cannot be unpacked ({error}); download or "
+            "compress it again, or unpack it yourself and load the text"
+        )
+        raise ValueError(message.format(name=name, error=error)) from error
 
 
 def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise ValueError(
-            f"{name!r} holds over {MAX_BYTES / 2**30:g} GB, the limit for one file; "
-            "use a part of it, or split it into smaller files and load their folder"
+        message = tr(
+            "{name!r} holds over {limit:g} GB, the limit for one file; use a part of it, or split "
+            "it into smaller files and load their folder"
         )
+        raise ValueError(message.format(name=name, limit=MAX_BYTES / 2**30))

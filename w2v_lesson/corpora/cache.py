@@ -17,6 +17,7 @@ from typing import BinaryIO
 from platformdirs import user_cache_path
 
 from ..disk import replacing
+from ..language import tr
 from .meter import Meter
 
 CACHE_VARIABLE = "W2V_LESSON_CACHE"
@@ -48,13 +49,19 @@ def creating(path: Path) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         if error.errno == errno.ENOSPC:
-            raise OSError(
-                f"the disk is full, so {path.name} could not be saved in {path.parent}; "
-                "free 200 MB there and in the temporary folder, and try again"
-            ) from error
+            message = tr(
+                "the disk is full, so {name} could not be saved in {parent}; free 200 MB there and "
+                "in the temporary folder, and try again"
+            )
+            raise OSError(message.format(name=path.name, parent=path.parent)) from error
+        message = tr(
+            "cannot write to the cache folder {parent} ({strerror}); set the environment variable "
+            "{cache_variable} to a folder of your own"
+        )
         raise OSError(
-            f"cannot write to the cache folder {path.parent} ({error.strerror}); "
-            f"set the environment variable {CACHE_VARIABLE} to a folder of your own"
+            message.format(
+                parent=path.parent, strerror=error.strerror, cache_variable=CACHE_VARIABLE
+            )
         ) from error
 
 
@@ -93,7 +100,8 @@ def fetch(packages: Sequence[Package], progress: bool = True) -> None:
 
     def report(size: int) -> None:
         done = min(finished + size / 1e6, total)
-        meter.show(done / total, f"Downloading the course's data, once: {done:.0f} of {total} MB")
+        message = tr("Downloading the course's data, once: {done:.0f} of {total} MB")
+        meter.show(done / total, message.format(done=done, total=total))
 
     with Meter(progress) as meter:
         for package in missing:
@@ -144,15 +152,18 @@ def _failure(package: Package, complaint: str) -> OSError:
     if f"[Errno {errno.ENOSPC}]" in complaint:
         return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if "DO NOT MATCH THE HASHES" in complaint:
-        return DownloadError(
-            f"the download of {package.name} {package.version} does not have the expected "
-            "SHA-256, so it was discarded; try again, or point pip at another mirror"
+        message = tr(
+            "the download of {name} {version} does not have the expected SHA-256, so it was "
+            "discarded; try again, or point pip at another mirror"
         )
+        return DownloadError(message.format(name=package.name, version=package.version))
     said = "\n".join(complaint.strip().splitlines()[-3:])
+    message = tr(
+        "could not download {name} {version}, which holds data for the course. Connect to the "
+        "internet and try again: it is needed only once. Or run `w2v-lesson fetch` on a connected "
+        "computer and copy its cache folder to {folder}. Your own text needs no download: "
+        "w2v.load_corpus('my_file.txt').\npip said:\n{said}"
+    )
     return DownloadError(
-        f"could not download {package.name} {package.version}, which holds data for the course. "
-        "Connect to the internet and try again: it is needed only once. Or run "
-        "`w2v-lesson fetch` on a connected computer and copy its cache folder to "
-        f"{cache_folder()}. Your own text needs no download: w2v.load_corpus('my_file.txt').\n"
-        f"pip said:\n{said}"
+        message.format(name=package.name, version=package.version, folder=cache_folder(), said=said)
     )

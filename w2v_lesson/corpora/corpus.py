@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..disk import replacing
+from ..language import tr
 from .books import unwrapped
 from .numbering import CHUNK, Numbering
 
@@ -57,10 +58,11 @@ class Corpus:
         numbering = Numbering()
         for line in lines:
             if isinstance(line, str | bytes) or not isinstance(line, Iterable):
-                raise TypeError(
-                    f"each line must be a list of tokens, not {line!r:.40}; write "
-                    "[['the', 'cat'], ['a', 'dog']], or use w2v.Corpus.from_text(sentences)"
+                message = tr(
+                    "each line must be a list of tokens, not {line!r:.40}; write [['the', 'cat'], "
+                    "['a', 'dog']], or use w2v.Corpus.from_text(sentences)"
                 )
+                raise TypeError(message.format(line=line))
             numbering.add_line(line)
         return cls.from_numbering(numbering, name)
 
@@ -68,7 +70,9 @@ class Corpus:
     def from_numbering(cls, numbering: Numbering, name: str) -> "Corpus":
         """The corpus that a numbering has collected. It takes over the numbering's ids."""
         if not numbering.ids:
-            raise ValueError(f"there are no words in {name!r}; give it some plain text")
+            raise ValueError(
+                tr("there are no words in {name!r}; give it some plain text", name=name)
+            )
         words = list(map(str, numbering.words))
         ids = np.frombuffer(numbering.ids, np.int32)
         return _ranked(name, words, ids, np.array(numbering.offsets))
@@ -77,10 +81,11 @@ class Corpus:
         return len(self.ids)
 
     def __repr__(self) -> str:
-        tokens = _counted(len(self), "1 token", "{:,} tokens")
-        words = _counted(len(self.words), "1 distinct word", "{:,} distinct words")
-        lines = _counted(self.line_count, "1 line", "{:,} lines")
-        return f"<Corpus {self.name!r}: {tokens}, {words}, {lines}>"
+        tokens = _counted(len(self), tr("1 token"), tr("{size:,} tokens"))
+        words = _counted(len(self.words), tr("1 distinct word"), tr("{size:,} distinct words"))
+        lines = _counted(self.line_count, tr("1 line"), tr("{size:,} lines"))
+        message = tr("<Corpus {name!r}: {tokens}, {words}, {lines}>")
+        return message.format(name=self.name, tokens=tokens, words=words, lines=lines)
 
     @property
     def line_count(self) -> int:
@@ -89,7 +94,8 @@ class Corpus:
     def line(self, number: int) -> list[str]:
         """The tokens of one line, counting from 0."""
         if not -self.line_count <= number < self.line_count:
-            raise IndexError(f"no line {number}: the lines are 0 to {self.line_count - 1}")
+            message = tr("no line {number}: the lines are 0 to {last}")
+            raise IndexError(message.format(number=number, last=self.line_count - 1))
         ids = self.ids[self.offsets[:-1][number] : self.offsets[1:][number]]
         return [self.words[i] for i in ids.tolist()]
 
@@ -107,10 +113,11 @@ class Corpus:
     def head(self, tokens: int) -> "Corpus":
         """A corpus of the first `tokens` tokens, counted afresh."""
         if not isinstance(tokens, int | np.integer) or tokens < 1:
-            raise ValueError(
-                f"tokens must be a whole number of at least 1, not {tokens!r}; "
-                "for a quarter of the corpus, use head(len(corpus) // 4)"
+            message = tr(
+                "tokens must be a whole number of at least 1, not {tokens!r}; for a quarter of the "
+                "corpus, use head(len(corpus) // 4)"
             )
+            raise ValueError(message.format(tokens=tokens))
         ids = self.ids[:tokens].copy()
         return _ranked(self.name, self.words, ids, np.minimum(self.offsets, len(ids)))
 
@@ -118,24 +125,32 @@ class Corpus:
         """Write a new UTF-8 file with spaces between the tokens, as gensim and the C tool read."""
         path = Path(path).expanduser()
         if path.exists():
-            raise FileExistsError(f"{path} exists, so it was left as it is; give a new name")
+            raise FileExistsError(
+                tr("{path} exists, so it was left as it is; give a new name", path=path)
+            )
         if not path.parent.is_dir():
-            raise FileNotFoundError(f"there is no folder {path.parent}; create it first")
+            raise FileNotFoundError(
+                tr("there is no folder {parent}; create it first", parent=path.parent)
+            )
         for word in self.words:
             if word.split() != [word]:
-                raise ValueError(f"{word!r} cannot be saved, as white space ends a token; use '_'")
+                raise ValueError(
+                    tr("{word!r} cannot be saved, as white space ends a token; use '_'", word=word)
+                )
         with replacing(path) as file:
             for number in range(self.line_count):
                 file.write(" ".join(self.line(number)).encode() + b"\n")
 
 
 def _counted(size: int, one: str, many: str) -> str:
-    return one if size == 1 else many.format(size)
+    return one if size == 1 else many.format(size=size)
 
 
 def _chunks(text: str) -> Iterator[str]:
     if not isinstance(text, str):
-        raise TypeError("expected strings of text; for lists of tokens, use w2v.Corpus.from_tokens")
+        raise TypeError(
+            tr("expected strings of text; for lists of tokens, use w2v.Corpus.from_tokens")
+        )
     return (text[i : i + CHUNK] for i in range(0, len(text), CHUNK))
 
 

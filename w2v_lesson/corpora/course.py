@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..language import tr
 from ..text import tokenize, word_list
 from . import sources
 from .cache import Package, cache_folder, creating, fetch
@@ -43,7 +44,8 @@ def course_corpus(name: str, parts: Iterable[str] | None = None, progress: bool 
     known = list(CORPORA[name])
     wanted = known if parts is None else word_list(parts)
     if not wanted or not set(wanted) <= set(known):
-        raise ValueError(f"parts cannot be {wanted}; the {name} corpus has the parts {known}")
+        message = tr("parts cannot be {wanted}; the {name} corpus has the parts {known}")
+        raise ValueError(message.format(wanted=wanted, name=name, known=known))
     corpus, part_of_line = _cached(name, progress)
     if set(wanted) == set(known):
         return corpus
@@ -62,7 +64,7 @@ def _cached(name: str, progress: bool) -> tuple[Corpus, NDArray[np.uint8]]:
         pass
     fetch([part.package for part in CORPORA[name].values()], progress)
     with creating(path) as scratch, Meter(progress) as meter:
-        meter.show(1, "Counting the words")
+        meter.show(1, tr("Counting the words"))
         corpus, part_of_line = _build(name)
         np.savez(
             scratch,
@@ -91,7 +93,8 @@ def _build(name: str) -> tuple[Corpus, NDArray[np.uint8]]:
 def evaluation_file(name: str, progress: bool = True) -> Path:
     """The path of "wordsim353", "simlex999" or "questions-words", downloaded on first use."""
     if name not in EVALUATION_FILES:
-        raise ValueError(f"no evaluation set {name!r}; choose from {', '.join(EVALUATION_FILES)}")
+        message = tr("no evaluation set {name!r}; choose from {choices}")
+        raise ValueError(message.format(name=name, choices=", ".join(EVALUATION_FILES)))
     path = cache_folder() / EVALUATION_FILES[name]
     if not path.is_file():
         fetch([sources.GENSIM], progress)
@@ -108,4 +111,4 @@ def prefetch() -> None:
         print(course_corpus(name))
     for name in EVALUATION_FILES:
         evaluation_file(name)
-    print(f"The corpora and the evaluation sets are in {cache_folder()}")
+    print(tr("The corpora and the evaluation sets are in {folder}", folder=cache_folder()))

@@ -6,6 +6,7 @@ import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 
+from ..language import tr
 from ..text import HAN, KANA, THAI_TO_KHMER, needs_segmenting, tokenize
 
 CHUNK = 2**20  # characters read at a time
@@ -60,7 +61,9 @@ class _Words(dict[str, bytes]):
 
     def __missing__(self, word: str) -> bytes:
         if not isinstance(word, str):
-            raise TypeError(f"tokens must be strings, not {word!r:.40}; convert them with str()")
+            raise TypeError(
+                tr("tokens must be strings, not {word!r:.40}; convert them with str()", word=word)
+            )
         packed = struct.pack("i", len(self))
         self[word] = packed
         return packed

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..disk import encoding_of
+from ..language import later, tr
 from .archives import check_size, streams, unpacking
 from .numbering import CHUNK
 
@@ -20,18 +21,26 @@ codecs.register_error(__name__, lambda error: (DAMAGE, cast(UnicodeDecodeError, 
 # How each format starts, and what to tell its owner. Read as text, its markup would become words.
 FORMATS = {
     r'[\s\[]*\{\s*"[^"\n]*"\s*:|\s*\[[\s\[]*"[^"\n]*"\s*[,\]]': (
-        "{name!r} is JSON, not plain text; read it with Python's json module, and give the "
-        "strings that you want to w2v.Corpus.from_text, or lists of tokens to w2v.train"
+        later(
+            "{name!r} is JSON, not plain text; read it with Python's json module, and give the "
+            "strings that you want to w2v.Corpus.from_text, or lists of tokens to w2v.train"
+        )
     ),
     r"(.*\n){0,20}[\d:]+[,.]\d{3} --> \d": (
-        "{name!r} holds SRT or WebVTT subtitles, whose time stamps would become words; "
-        "export them from a subtitle editor as plain text, and load that"
+        later(
+            "{name!r} holds SRT or WebVTT subtitles, whose time stamps would become words; export "
+            "them from a subtitle editor as plain text, and load that"
+        )
     ),
     r"(?i)\s*<(!doctype html|html|\?xml)": (
-        "{name!r} is HTML or XML, whose tags would become words; save it as plain text, or give "
-        "what Beautiful Soup's get_text() finds in it to w2v.Corpus.from_text"
+        later(
+            "{name!r} is HTML or XML, whose tags would become words; save it as plain text, or "
+            "give what Beautiful Soup's get_text() finds in it to w2v.Corpus.from_text"
+        )
     ),
-    r"\{\\rtf|%PDF-": "{name!r} is RTF or PDF, not plain text; save it as plain text in UTF-8",
+    r"\{\\rtf|%PDF-": later(
+        "{name!r} is RTF or PDF, not plain text; save it as plain text in UTF-8"
+    ),
 }
 
 
@@ -58,12 +67,18 @@ def read_texts(path: Path, encoding: str | None = None) -> Iterator[Iterator[str
         raise skipped[0]
     if skipped:
         listed = "\n".join(map(str, skipped[:5]))
-        warnings.warn(f"left out {len(skipped)} of the files:\n{listed}", stacklevel=3)
+        warnings.warn(
+            tr("left out {count} of the files:\n{listed}", count=len(skipped), listed=listed),
+            stacklevel=3,
+        )
     for chosen, names in read.items():
         if encoding is None and not chosen.startswith("utf-8"):
+            message = tr(
+                "assumed the encoding {chosen} for {files:.200}, which is not UTF-8 throughout; if "
+                "the words look wrong, save as UTF-8 or name it with encoding="
+            )
             warnings.warn(
-                f"assumed the encoding {chosen} for {repr(names)[1:-1]:.200}, which is not UTF-8 "
-                "throughout; if the words look wrong, save as UTF-8 or name it with encoding=",
+                message.format(chosen=chosen, files=repr(names)[1:-1]),
                 stacklevel=3,
             )
 
@@ -81,10 +96,11 @@ def _detect(name: str, stream: Any) -> str:
         stream.seek(0)
     encoding = encoding_of(sample)
     if encoding is None:
-        raise NotTextError(
-            f"{name!r} is not plain text: it is binary, a formatted document, or in an encoding "
+        message = tr(
+            "{name!r} is not plain text: it is binary, a formatted document, or in an encoding "
             "that was not recognised; save it as UTF-8 text, or pass encoding="
         )
+        raise NotTextError(message.format(name=name))
     return encoding
 
 
@@ -93,7 +109,9 @@ def _decoded(name: str, stream: Any, encoding: str) -> Iterator[str]:
     try:
         text = io.TextIOWrapper(stream, encoding, errors=__name__)
     except LookupError:
-        raise ValueError(f"there is no encoding {encoding!r}; try 'utf-8' or 'cp1252'") from None
+        raise ValueError(
+            tr("there is no encoding {encoding!r}; try 'utf-8' or 'cp1252'", encoding=encoding)
+        ) from None
     characters = damaged = 0
     with unpacking(name), text:
         while chunk := text.read(CHUNK):
@@ -101,17 +119,23 @@ def _decoded(name: str, stream: Any, encoding: str) -> Iterator[str]:
             characters += len(chunk)
             damaged += chunk.count(DAMAGE, 0, -1)  # not the last: a file may end in mid-letter
             if damaged > max(3, characters // 200):
-                raise ValueError(
-                    f"cannot read {name!r} as {encoding}: too many of its bytes do not fit; "
-                    "save it as UTF-8 text, or pass the right encoding, such as encoding='cp1252'"
+                message = tr(
+                    "cannot read {name!r} as {encoding}: too many of its bytes do not fit; save it "
+                    "as UTF-8 text, or pass the right encoding, such as encoding='cp1252'"
                 )
+                raise ValueError(message.format(name=name, encoding=encoding))
             yield chunk.replace(DAMAGE, " ")
     if damaged:
-        message = f"left out {damaged:,} of the characters in {name!r}, as they are not {encoding}"
+        message = tr(
+            "left out {damaged:,} of the characters in {name!r}, as they are not {encoding}",
+            damaged=damaged,
+            name=name,
+            encoding=encoding,
+        )
         warnings.warn(message, stacklevel=1)
 
 
 def _refuse_markup(name: str, text: str) -> None:
     for pattern, message in FORMATS.items():
         if re.match(pattern, text[:2000]):
-            raise NotTextError(message.format(name=name))
+            raise NotTextError(tr(message, name=name))

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import psutil
 
+from ..language import tr
+
 # Linux's limit for a container or a JupyterHub server, which psutil does not see.
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -22,7 +24,10 @@ def require_memory(needed: int, vectors: int, dim: int) -> None:
     """Raise unless `needed` bytes are free."""
     free = free_memory()
     if needed > free:
+        message = tr(
+            "training {vectors:,} vectors with dim={dim} needs {needed:,.0f} MB of memory, and "
+            "{free:,.0f} MB are free; lower dim, or raise min_count"
+        )
         raise ValueError(
-            f"training {vectors:,} vectors with dim={dim} needs {needed / 1e6:,.0f} MB of memory, "
-            f"and {free / 1e6:,.0f} MB are free; lower dim, or raise min_count"
+            message.format(vectors=vectors, dim=dim, needed=needed / 1e6, free=free / 1e6)
         )

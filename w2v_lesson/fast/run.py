@@ -7,6 +7,7 @@ import numpy as np
 
 from ..corpora.meter import Meter
 from ..functions import Floats
+from ..language import tr
 from .batches import Turn
 from .threads import in_threads, leave_if_stopped
 from .trainer import Tally, Trainer
@@ -69,16 +70,20 @@ class Run:
 
     def _divergence(self) -> DivergenceError:
         rate = self.settings.learning_rate
-        return DivergenceError(
-            f"training diverged: with learning_rate={rate:g} the steps overshoot and the loss "
-            f"climbs; try learning_rate={min(rate / 4, 0.025):g}"
+        message = tr(
+            "training diverged: with learning_rate={rate:g} the steps overshoot and the loss "
+            "climbs; try learning_rate={lower:g}"
         )
+        return DivergenceError(message.format(rate=rate, lower=min(rate / 4, 0.025)))
 
     def _status(self) -> tuple[float, str]:
         reached = np.flatnonzero(self.totals[:, 1])
         if not len(reached):
-            return 0, "Starting; a new dim takes a few seconds to compile"
+            return 0, tr("Starting; a new dim takes a few seconds to compile")
         loss, examples, _, _ = self.totals[reached[-1]]
         done = reached[-1] / CURVE_POINTS
         epochs = self.settings.epochs
-        return done, f"Epoch {int(done * epochs) + 1} of {epochs}, loss {loss / examples:.3f}"
+        message = tr("Epoch {epoch} of {epochs}, loss {loss:.3f}")
+        return done, message.format(
+            epoch=int(done * epochs) + 1, epochs=epochs, loss=loss / examples
+        )

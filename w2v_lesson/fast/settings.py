@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from ..language import tr
 from ..models import ARCHITECTURES
 from ..objectives import OBJECTIVES
 
@@ -43,18 +44,20 @@ class Settings:
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
-                self._refuse(name, " or ".join(map(repr, choices)))
+                self._refuse(name, tr(" or ").join(map(repr, choices)))
         for name, (low, high) in _WHOLE.items():
             value = getattr(self, name)
             if name == "negatives" and self.objective == "hierarchical":
                 low = 0
             if not _is_whole(value, low, high):
-                self._refuse(name, f"a whole number from {low} to {high:,}")
+                self._refuse(name, tr("a whole number from {low} to {high:,}", low=low, high=high))
             object.__setattr__(self, name, int(value))
         if not (isinstance(self.subsample, Real) and 0 <= self.subsample < 1):
-            self._refuse("subsample", "a frequency below 1, such as 1e-4, or 0 to keep every token")
+            self._refuse(
+                "subsample", tr("a frequency below 1, such as 1e-4, or 0 to keep every token")
+            )
         if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < 1e6):
-            self._refuse("learning_rate", "a small positive number, such as 0.05")
+            self._refuse("learning_rate", tr("a small positive number, such as 0.05"))
         if self.subwords is not None:
             self._check_subwords()
 
@@ -63,7 +66,9 @@ class Settings:
             case [low, high] if _is_whole(low, 1, 20) and _is_whole(high, low, 20):
                 object.__setattr__(self, "subwords", (int(low), int(high)))
             case _:
-                self._refuse("subwords", "True, False, or two lengths from 1 to 20, such as (3, 6)")
+                self._refuse(
+                    "subwords", tr("True, False, or two lengths from 1 to 20, such as (3, 6)")
+                )
 
     @property
     def noise_words(self) -> int:
@@ -71,7 +76,8 @@ class Settings:
         return self.negatives if self.objective == "negative" else 0
 
     def _refuse(self, name: str, wanted: str) -> None:
-        raise ValueError(f"{name} must be {wanted}, not {getattr(self, name)!r}")
+        message = tr("{name} must be {wanted}, not {value!r}")
+        raise ValueError(message.format(name=name, wanted=wanted, value=getattr(self, name)))
 
 
 def _is_whole(value: object, low: int, high: int) -> bool:

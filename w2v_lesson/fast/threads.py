@@ -8,6 +8,7 @@ from threading import Event
 from typing import TypeVar
 
 from ..corpora.meter import Meter
+from ..language import tr
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -38,7 +39,10 @@ def side_by_side(
     with Meter(progress) as meter:
 
         def report(finished: int) -> None:
-            meter.show(finished / len(items), f"Finished {finished} of {len(items)} runs")
+            meter.show(
+                finished / len(items),
+                tr("Finished {finished} of {total} runs", finished=finished, total=len(items)),
+            )
 
         return in_threads(function, items, cores(), report)
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpora import Corpus
+from ..language import tr
 from ..tree import huffman
 from .batches import Batch, Batches
 from .chance import fill, stream
@@ -158,8 +159,15 @@ def _frequent(corpus: Corpus, min_count: int) -> NDArray[np.int64]:
     if len(counts) >= 10 or (len(counts) >= 2 and counts.sum() >= len(corpus) / 2):
         return counts
     if min_count == 1:
-        raise ValueError(f"{corpus.name!r} is too small to train on: it has one word; add text")
+        raise ValueError(
+            tr("{name!r} is too small to train on: it has one word; add text", name=corpus.name)
+        )
+    message = tr(
+        "{name!r} is too small to train on: of its {size:,} distinct words, {kept} reach "
+        "min_count={min_count}; add text, or lower min_count"
+    )
     raise ValueError(
-        f"{corpus.name!r} is too small to train on: of its {len(corpus.words):,} distinct "
-        f"words, {len(counts)} reach min_count={min_count}; add text, or lower min_count"
+        message.format(
+            name=corpus.name, size=len(corpus.words), kept=len(counts), min_count=min_count
+        )
     )

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..corpora import Corpus, load_corpus
 from ..corpora.meter import Meter
+from ..language import tr
 from ..vectors import Subwords, Vectors
 from .run import DivergenceError, Run
 from .settings import USUAL_RATE, Settings, default_epochs, default_rate, default_subsample
@@ -137,10 +138,13 @@ def _train(corpus: Corpus, settings: Settings, meter: Meter) -> TrainedVectors:
     run.finish(meter)
     untrained = int((trainer.V_in[: len(trainer.words), 0] == first_entries).sum())
     if untrained > len(first_entries) / 2:
+        message = tr(
+            "{name!r} gave nothing to learn from: {untrained:,} of its {size:,} words kept their "
+            "random vectors. Words learn from their neighbours on one line, so use text with whole "
+            "sentences on each line; if it has them, lower min_count, set subsample=0 or raise "
+            "learning_rate"
+        )
         raise ValueError(
-            f"{corpus.name!r} gave nothing to learn from: {untrained:,} of its "
-            f"{len(first_entries):,} words kept their random vectors. Words learn from their "
-            "neighbours on one line, so use text with whole sentences on each line; if it has "
-            "them, lower min_count, set subsample=0 or raise learning_rate"
+            message.format(name=corpus.name, untrained=untrained, size=len(first_entries))
         )
     return TrainedVectors(run, time.perf_counter() - began)

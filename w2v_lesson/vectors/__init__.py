@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..language import tr
 from .loading import read
 from .queries import Vectors
 from .scores import score_analogies, score_pairs
@@ -25,7 +26,7 @@ def load_vectors(
     `encoding` and `errors` say how the words are decoded, as in `open`.
     """
     if limit is not None and (not isinstance(limit, int | np.integer) or limit < 1):
-        raise ValueError(f"limit counts words and must be 1 or more, not {limit!r}")
+        raise ValueError(tr("limit counts words and must be 1 or more, not {limit!r}", limit=limit))
     words, matrix, subwords = read(Path(path).expanduser(), limit, encoding, errors)
     matrix.flags.writeable = False  # so that Vectors need not copy it
     return Vectors(words, matrix, subwords)

@@ -20,6 +20,7 @@ from typing import IO
 import numpy as np
 
 from ..corpora.archives import COMPRESSED
+from ..language import later, tr
 from . import records
 from .records import Batch, Singles
 from .subwords import Subwords
@@ -29,16 +30,22 @@ PIECE = "#piece:"
 HEADER = r"\s*(\d+)[ \t]+([1-9]\d{0,5})[ \t\r]*\n"
 # How other kinds of file start, and what to tell their owners.
 OTHER_FORMATS = {
-    rb"PK\x03\x04": "it is a zip archive; unpack it and load the file inside",
-    rb"(?s).{257}ustar[\0 ]": "it is a tar archive; unpack it and load the file inside",
-    rb"\x1f\x8b": "it is compressed with gzip; add .gz to its name",
-    rb"BZh\d1AY": "it is compressed with bzip2; add .bz2 to its name",
-    rb"\xfd7zXZ": "it is compressed with xz; add .xz to its name",
-    rb"\x93NUMPY": "it is a NumPy matrix without words; use w2v.Vectors(words, np.load(path))",
-    rb"\xba\x16\x4f\x2f": "it is a whole fastText model; load the .vec file that comes with it",
-    rb"\x80": "it is a pickle, which is unsafe to open; use gensim's save_word2vec_format",
-    rb"(?i)\s*<(!doctype |html>|html lang)": "it is a web page; download the vectors themselves",
-    rb"version https://git-lfs": "it only points to a file in Git LFS; run `git lfs pull`",
+    rb"PK\x03\x04": later("it is a zip archive; unpack it and load the file inside"),
+    rb"(?s).{257}ustar[\0 ]": later("it is a tar archive; unpack it and load the file inside"),
+    rb"\x1f\x8b": later("it is compressed with gzip; add .gz to its name"),
+    rb"BZh\d1AY": later("it is compressed with bzip2; add .bz2 to its name"),
+    rb"\xfd7zXZ": later("it is compressed with xz; add .xz to its name"),
+    rb"\x93NUMPY": later(
+        "it is a NumPy matrix without words; use w2v.Vectors(words, np.load(path))"
+    ),
+    rb"\xba\x16\x4f\x2f": later(
+        "it is a whole fastText model; load the .vec file that comes with it"
+    ),
+    rb"\x80": later("it is a pickle, which is unsafe to open; use gensim's save_word2vec_format"),
+    rb"(?i)\s*<(!doctype |html>|html lang)": later(
+        "it is a web page; download the vectors themselves"
+    ),
+    rb"version https://git-lfs": later("it only points to a file in Git LFS; run `git lfs pull`"),
 }
 
 
@@ -47,30 +54,44 @@ def read(
 ) -> tuple[list[str], Singles, Subwords | None]:
     """The words, matrix and subwords in a file. Its content tells text from binary."""
     if not path.is_file():
-        raise FileNotFoundError(f"there is no file {path}; give the path of one file of vectors")
+        raise FileNotFoundError(
+            tr("there is no file {path}; give the path of one file of vectors", path=path)
+        )
     try:
         count, words, matrix = _read_rows(path, limit, encoding, errors)
         subwords = None
         if count and not words:
-            raise EOFError("it ends after its first line")
+            raise EOFError(tr("it ends after its first line"))
         if not words:
-            raise ValueError("it has no words")
+            raise ValueError(tr("it has no words"))
         if count is not None:
             _check_count(count, len(words), limit)
             subwords = _subwords(words[count:], matrix[count:])
     except EOFError as error:
-        raise ValueError(f"{path} is truncated: {error}; fetch or save it again") from None
-    except UnicodeError:
         raise ValueError(
-            f"{path} is not in {encoding.removesuffix('-sig')}; name its encoding, as in "
-            "encoding='gbk' or 'utf-16', or pass errors='replace' if a few words are damaged"
+            tr("{path} is truncated: {error}; fetch or save it again", path=path, error=error)
+        ) from None
+    except UnicodeError:
+        message = tr(
+            "{path} is not in {encoding}; name its encoding, as in encoding='gbk' or 'utf-16', or "
+            "pass errors='replace' if a few words are damaged"
+        )
+        raise ValueError(
+            message.format(path=path, encoding=encoding.removesuffix("-sig"))
         ) from None
     except (ValueError, OSError, zlib.error, lzma.LZMAError) as error:
-        raise ValueError(f"cannot read vectors from {path}: {error}") from None
+        raise ValueError(
+            tr("cannot read vectors from {path}: {error}", path=path, error=error)
+        ) from None
     if subwords is not None:
         limit = count
     elif count is not None and len(words) > count:
-        message = f"{path} has {len(words):,} words, though its first line promises {count:,}"
+        message = tr(
+            "{path} has {found:,} words, though its first line promises {count:,}",
+            path=path,
+            found=len(words),
+            count=count,
+        )
         warnings.warn(message, stacklevel=3)
     return *_without_odd_rows(words[:limit], matrix[:limit]), subwords
 
@@ -92,7 +113,7 @@ def _read_rows(
         start = file.read(4096)
         for pattern, message in OTHER_FORMATS.items():
             if re.match(pattern, start):
-                raise ValueError(message)
+                raise ValueError(tr(message))
         header = re.match(HEADER.encode(), start)
         if header and _is_binary(start[header.end() :], int(header[2])):
             count, dim = int(header[1]), int(header[2])
@@ -110,9 +131,11 @@ def _read_text(text: IO[str], limit: int | None) -> tuple[int | None, list[str],
     lines = records.numbered_lines(text)
     first = next(lines, None)
     if first is None:
-        raise ValueError("it is empty")
+        raise ValueError(tr("it is empty"))
     if "\0\0" in first[1]:
-        raise ValueError("it is neither text nor word2vec's binary format; is it the right file?")
+        raise ValueError(
+            tr("it is neither text nor word2vec's binary format; is it the right file?")
+        )
     header = re.fullmatch(HEADER, first[1])
     if header is None:
         return None, *_joined(records.headless_batches(islice(chain([first], lines), limit)))
@@ -151,10 +174,11 @@ def _joined(batches: Iterator[Batch]) -> Batch:
 
 def _check_count(count: int, found: int, limit: int | None) -> None:
     if found < min(count, limit or count):
-        raise ValueError(
-            f"its first line promises {count:,} words, but it has {found:,}, so either that count "
-            f"is wrong or the file is truncated; to load the words that it has, pass limit={found}"
+        message = tr(
+            "its first line promises {count:,} words, but it has {found:,}, so either that count "
+            "is wrong or the file is truncated; to load the words that it has, pass limit={found}"
         )
+        raise ValueError(message.format(count=count, found=found))
 
 
 def _subwords(names: list[str], matrix: Singles) -> Subwords | None:
@@ -166,7 +190,9 @@ def _subwords(names: list[str], matrix: Singles) -> Subwords | None:
     count, shortest, longest = map(int, marker.groups())
     pieces = [name.removeprefix(PIECE) for name in names[1:]]
     if len(pieces) != count:
-        raise EOFError(f"it has {len(pieces):,} of its {count:,} pieces of words")
+        raise EOFError(
+            tr("it has {found:,} of its {count:,} pieces of words", found=len(pieces), count=count)
+        )
     return Subwords(pieces, matrix[1:], shortest, longest)
 
 
@@ -184,10 +210,13 @@ def _without_odd_rows(words: list[str], matrix: Singles) -> Batch:
             matrix[len(kept)] = matrix[row]
             kept[word] = None
     if not kept:
-        raise ValueError("every vector in the file holds NaN or infinity; train them again")
+        raise ValueError(tr("every vector in the file holds NaN or infinity; train them again"))
+    message = tr(
+        "left out {count:,} of the rows, such as that of {word!r}: a row is left out if its word "
+        "is listed again or it holds NaN or infinity"
+    )
     warnings.warn(
-        f"left out {len(dropped):,} of the rows, such as that of {dropped[0]!r}: a row is left out "
-        "if its word is listed again or it holds NaN or infinity",
+        message.format(count=len(dropped), word=dropped[0]),
         stacklevel=4,
     )
     return list(kept), matrix[: len(kept)]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..functions import Floats, cosine
+from ..language import tr
 from ..text import Index, normalise, unknown_word, word_list
 from .records import Singles
 from .saving import write
@@ -41,15 +42,20 @@ class Vectors:
         self._matrix = np.array(matrix, dtype=np.float32, order="C", copy=None if frozen else True)
         shape = self._matrix.shape
         if len(shape) != 2 or shape[0] != len(self) or 0 in shape:
-            raise ValueError(
-                f"the matrix has shape {shape}, but it needs a row for each of the {len(self)} "
-                "words, and at least one number; U_out has a column for each, so pass U_out.T"
+            message = tr(
+                "the matrix has shape {shape}, but it needs a row for each of the {size} words, "
+                "and at least one number; U_out has a column for each, so pass U_out.T"
             )
+            raise ValueError(message.format(shape=shape, size=len(self)))
         if not np.isfinite([self._matrix.min(), self._matrix.max()]).all():
             word = self.words[np.isfinite(self._matrix).all(axis=1).argmin()]
-            raise ValueError(f"the vector of {word!r} holds NaN or infinity; mend or remove it")
+            raise ValueError(
+                tr("the vector of {word!r} holds NaN or infinity; mend or remove it", word=word)
+            )
         if subwords is not None and subwords.matrix.shape[1] != shape[1]:
-            raise ValueError(f"the pieces' vectors must have {shape[1]} numbers, like the words'")
+            raise ValueError(
+                tr("the pieces' vectors must have {dim} numbers, like the words'", dim=shape[1])
+            )
         self._matrix.flags.writeable = False
 
     @property
@@ -68,7 +74,7 @@ class Vectors:
         return unit
 
     def __repr__(self) -> str:
-        return f"<Vectors: {len(self):,} words, d = {self.matrix.shape[1]}>"
+        return tr("<Vectors: {size:,} words, d = {dim}>", size=len(self), dim=self.matrix.shape[1])
 
     def __len__(self) -> int:
         return len(self.words)
@@ -84,7 +90,8 @@ class Vectors:
         if isinstance(words, str):
             return self._vector_of(words)
         if not isinstance(words, Iterable):
-            raise TypeError(f"look up a word or a list of words, not {words!r}; .matrix has rows")
+            message = tr("look up a word or a list of words, not {words!r}; .matrix has rows")
+            raise TypeError(message.format(words=words))
         rows = [self._vector_of(word) for word in words]
         return np.array(rows, dtype=np.float32).reshape(-1, self.matrix.shape[1])
 
@@ -107,18 +114,19 @@ class Vectors:
         are subtracted. None of these is its own neighbour, and those in `exclude` are left out too.
         """
         if not isinstance(topn, int | np.integer) or topn < 1:
-            raise ValueError(
-                f"topn counts neighbours and must be 1 or more, not {topn!r}; "
-                "for words to add and subtract, write positive=[...], negative=[...]"
+            message = tr(
+                "topn counts neighbours and must be 1 or more, not {topn!r}; for words to add and "
+                "subtract, write positive=[...], negative=[...]"
             )
+            raise ValueError(message.format(topn=topn))
         added = _terms(query) + _terms(positive)
         subtracted = _terms(negative)
         if not added and not subtracted:
-            raise ValueError("give a word, a vector, or positive=[...] and negative=[...]")
+            raise ValueError(tr("give a word, a vector, or positive=[...] and negative=[...]"))
         target = np.asarray(sum(map(self._term, added)) - sum(map(self._term, subtracted)))
         length = np.linalg.norm(target)
         if not 0 < length < np.inf:
-            raise ValueError("the vector is all zeros or not finite, so it has no neighbours")
+            raise ValueError(tr("the vector is all zeros or not finite, so it has no neighbours"))
         left_out = {term for term in added + subtracted if isinstance(term, str)}
         for word in word_list(exclude):
             self._vector_of(word)  # raises for a misspelt one
@@ -149,7 +157,7 @@ class Vectors:
         """
         points = np.array([self._unit_of(word) for word in word_list(words)], dtype=float)
         if not len(points):
-            raise ValueError("a map needs at least one word")
+            raise ValueError(tr("a map needs at least one word"))
         axes = np.linalg.svd(points[:fit] - points[:fit].mean(axis=0), full_matrices=False).Vh[:2]
         points -= points.mean(axis=0)
         places = np.zeros((len(points), 2))
@@ -192,7 +200,8 @@ class Vectors:
         vector = np.asarray(term)
         dim = self.matrix.shape[1]
         if vector.shape != (dim,) or vector.dtype.kind not in "fiu":
-            raise ValueError(f"give a word, or a vector of {dim} numbers, not {term!r:.60}")
+            message = tr("give a word, or a vector of {dim} numbers, not {term!r:.60}")
+            raise ValueError(message.format(dim=dim, term=term))
         return vector.astype(float)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..corpora.course import EVALUATION_FILES, evaluation_file
 from ..corpora.reading import read_texts
+from ..language import tr
 from ..text import normalise
 
 Source = str | PathLike[str]  # a path, or the name of one of the course's evaluation sets
@@ -35,7 +36,9 @@ def read_pairs(source: Source) -> list[tuple[str, str, float]]:
         rows = [Row(row.number, row.text, _filled(row)) for row in rows]
     heading, body = _heading_and_body(rows)
     if not body:
-        raise ValueError(f"{source} has a heading but no pairs; add a line for each")
+        raise ValueError(
+            tr("{source} has a heading but no pairs; add a line for each", source=source)
+        )
     first, second, rating = _columns(source, heading, body[:50])
     rated = []
     odd = []
@@ -46,12 +49,15 @@ def read_pairs(source: Source) -> list[tuple[str, str, float]]:
             rated.append((cells[first], cells[second], value))
         else:
             odd.append(row)
+    message = tr(
+        "line {number} of {source} ({text!r}) should be two words and a rating; correct it, or "
+        "start it with # to skip it"
+    )
     _report(
         source,
         odd,
         len(rated),
-        "line {number} of {source} ({text!r}) should be two words and a rating; "
-        "correct it, or start it with # to skip it",
+        message,
     )
     return rated
 
@@ -89,9 +95,12 @@ def _columns(source: Source, heading: list[str], body: list[Row]) -> tuple[int, 
         texts = [column for column in texts if _WORD.match(heading[column])] or texts
         numbers = [column for column in numbers if _RATING.match(heading[column])][:1] or numbers
     if len(texts) < 2 or len(numbers) > 1:
+        message = tr(
+            "line {number} of {source} ({text!r}) should be two words and a rating; if it has "
+            "more, add a heading that calls these word1, word2 and rating"
+        )
         raise ValueError(
-            f"line {body[0].number} of {source} ({body[0].text[:40]!r}) should be two words and a "
-            "rating; if it has more, add a heading that calls these word1, word2 and rating"
+            message.format(number=body[0].number, source=source, text=body[0].text[:40])
         )
     return texts[0], texts[1], numbers[0]
 
@@ -109,12 +118,15 @@ def read_analogies(source: Source) -> dict[str, list[Question]]:
             sections.setdefault(name, []).append(tuple(cells))
         else:
             odd.append(row)
+    message = tr(
+        "line {number} of {source} ({text!r}) should be four words with spaces between them, such "
+        "as 'man king woman queen'"
+    )
     _report(
         source,
         odd,
         sum(map(len, sections.values())),
-        "line {number} of {source} ({text!r}) should be four words with spaces between them, "
-        "such as 'man king woman queen'",
+        message,
     )
     return sections
 
@@ -126,7 +138,10 @@ def _report(source: Source, odd: list[Row], good: int, template: str) -> None:
     message = template.format(number=odd[0].number, source=source, text=odd[0].text[:40])
     if len(odd) >= good:
         raise ValueError(message)
-    warnings.warn(f"left out {len(odd):,} of the lines:\n{message}", stacklevel=4)
+    warnings.warn(
+        tr("left out {count:,} of the lines:\n{message}", count=len(odd), message=message),
+        stacklevel=4,
+    )
 
 
 def _rows(source: Source) -> list[Row]:
@@ -135,16 +150,17 @@ def _rows(source: Source) -> list[Row]:
     if isinstance(source, str) and source in EVALUATION_FILES:
         path = evaluation_file(source)
     if not path.is_file():
-        raise FileNotFoundError(
-            f"there is no file {source}; give a path, or one of {', '.join(EVALUATION_FILES)}"
-        )
+        message = tr("there is no file {source}; give a path, or one of {choices}")
+        raise FileNotFoundError(message.format(source=source, choices=", ".join(EVALUATION_FILES)))
     text = normalise("\n".join("".join(chunks) for chunks in read_texts(path)))
     lines = {}
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip(' \t,;|"') and not line.lstrip().startswith("#"):
             lines[number] = line
     if not lines:
-        raise ValueError(f"{source} is empty; it needs a line for each pair or question")
+        raise ValueError(
+            tr("{source} is empty; it needs a line for each pair or question", source=source)
+        )
     delimiter = _delimiter(list(lines.values()))
     return [Row(number, line.strip(), _cells(line, delimiter)) for number, line in lines.items()]
 

@@ -12,6 +12,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from ..language import tr
+
 Singles = NDArray[np.float32]
 Batch = tuple[list[str], Singles]
 Line = tuple[int, str]  # with its number
@@ -43,9 +45,11 @@ def binary_batches(
         if done == limit:
             return
         if len(rest) > 4 * dim + 4096:
-            raise ValueError(f"it is damaged after word {done:,}; fetch or save it again")
+            raise ValueError(
+                tr("it is damaged after word {done:,}; fetch or save it again", done=done)
+            )
     if rest.strip():
-        raise EOFError(f"it ends in the middle of word {done + 1:,}")
+        raise EOFError(tr("it ends in the middle of word {number:,}", number=done + 1))
 
 
 def _wild_rows(rows: Singles) -> list[int]:
@@ -65,10 +69,11 @@ def _check_alignment(name: bytes, numbers: bytes, line_break: bytes) -> None:
         realigned = np.frombuffer(rest, "<f4", len(rest) // 4)
         if len(realigned) >= min(len(numbers) // 8, 8) and not _wild_rows(realigned[None]):
             word = (name + b" " + letters[: space.start()]).decode(errors="replace")
-            raise ValueError(
-                f"the word {word!r} holds a space, which in the binary format ends a word; "
-                "save the vectors again as text, or with '_' in place of spaces"
+            message = tr(
+                "the word {word!r} holds a space, which in the binary format ends a word; save the "
+                "vectors again as text, or with '_' in place of spaces"
             )
+            raise ValueError(message.format(word=word))
 
 
 def numbered_lines(text: IO[str]) -> Iterator[Line]:
@@ -79,7 +84,7 @@ def numbered_lines(text: IO[str]) -> Iterator[Line]:
                 yield number, line
     except UnicodeDecodeError as error:
         if error.reason == "unexpected end of data":
-            raise EOFError("it ends in the middle of a letter") from None
+            raise EOFError(tr("it ends in the middle of a letter")) from None
         raise
 
 
@@ -88,16 +93,18 @@ def headless_batches(lines: Iterator[Line]) -> Iterator[Batch]:
     start = list(islice(lines, 20))
     rows = [line.split() for _, line in start]
     if 2 * sum(_is_fraction(row[0]) for row in rows) > len(rows):
-        raise ValueError(
-            "its lines hold numbers but no words, like the Embedding Projector's vectors.tsv; "
-            "with the words in a list, use w2v.Vectors(words, np.loadtxt(path))"
+        message = tr(
+            "its lines hold numbers but no words, like the Embedding Projector's vectors.tsv; with "
+            "the words in a list, use w2v.Vectors(words, np.loadtxt(path))"
         )
+        raise ValueError(message)
     dim = mode(_numbers_at_end(line) for _, line in start)
     if dim == 0 or _numbers_the_columns(rows):
-        raise ValueError(
-            f"line {start[0][0]} ({start[0][1].strip()[:40]!r}) should be one word and then its "
-            "numbers such as -0.25, with spaces between them; if it is a heading, delete it"
+        message = tr(
+            "line {number} ({text!r}) should be one word and then its numbers such as -0.25, with "
+            "spaces between them; if it is a heading, delete it"
         )
+        raise ValueError(message.format(number=start[0][0], text=start[0][1].strip()[:40]))
     return text_batches(chain(start, lines), dim)
 
 
@@ -157,11 +164,12 @@ def _split_odd(number: int, line: str, dim: int) -> tuple[str, str]:
     if before and complete and not extra_column and not _ends_in_surplus(in_word, numbers):
         return word, " ".join(numbers)
     if number > 1 and len(fields) <= dim + 1 and not line.endswith("\n"):
-        raise EOFError(f"it ends in the middle of line {number:,}")
-    raise ValueError(
-        f"line {number:,} ({line.strip()[:40]!r}) should be one word and then "
-        f"{dim} numbers such as -0.25, with spaces between them"
+        raise EOFError(tr("it ends in the middle of line {number:,}", number=number))
+    message = tr(
+        "line {number:,} ({text!r}) should be one word and then {dim} numbers such as -0.25, with "
+        "spaces between them"
     )
+    raise ValueError(message.format(number=number, text=line.strip()[:40], dim=dim))
 
 
 def _ends_in_surplus(in_word: list[str], numbers: list[str]) -> bool:
@@ -178,7 +186,8 @@ def _check_last_number(number: int, line: str, dim: int) -> None:
     *others, final = (len(value.lstrip("-")) for value in line.split()[-dim:])
     written_by_program = max(others, default=0) >= 7
     if written_by_program and final < min(others):
-        raise EOFError(f"line {number:,} seems to end inside a number (if not, add a line break)")
+        message = tr("line {number:,} seems to end inside a number (if not, add a line break)")
+        raise EOFError(message.format(number=number))
 
 
 def _is_number(field: str) -> bool:

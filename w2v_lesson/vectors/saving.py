@@ -9,6 +9,7 @@ import numpy as np
 
 from ..corpora.archives import COMPRESSED
 from ..disk import replacing
+from ..language import tr
 from .loading import MARKER, PIECE, holds_vectors
 from .records import ROWS, Singles
 from .subwords import Subwords
@@ -35,16 +36,21 @@ def write(
 
 def _check_target(path: Path) -> None:
     if not path.resolve().parent.is_dir():
-        raise FileNotFoundError(f"there is no folder {path.parent}; create it, or save elsewhere")
+        raise FileNotFoundError(
+            tr("there is no folder {parent}; create it, or save elsewhere", parent=path.parent)
+        )
     if not path.exists():
         return
     if not path.is_file() or not os.access(path, os.W_OK):
-        raise OSError(f"{path} is a folder or is read-only; give a new name such as vectors.bin")
-    if path.stat().st_size > 0 and not holds_vectors(path):
-        raise FileExistsError(
-            f"{path} exists and is not a file of word2vec vectors, so it was left as it is; "
-            "give a new name such as vectors.bin"
+        raise OSError(
+            tr("{path} is a folder or is read-only; give a new name such as vectors.bin", path=path)
         )
+    if path.stat().st_size > 0 and not holds_vectors(path):
+        message = tr(
+            "{path} exists and is not a file of word2vec vectors, so it was left as it is; give a "
+            "new name such as vectors.bin"
+        )
+        raise FileExistsError(message.format(path=path))
 
 
 def _piece_records(subwords: Subwords, binary: bool) -> Iterator[bytes]:
@@ -57,10 +63,11 @@ def _piece_records(subwords: Subwords, binary: bool) -> Iterator[bytes]:
 def _records(words: list[str], matrix: Singles, binary: bool) -> Iterator[bytes]:
     for word in words:
         if not word or " " in word or "\t" in word or "\n" in word or "\r" in word:
-            raise ValueError(
-                f"{word!r} cannot be saved, as white space ends a word in these files; save "
+            message = tr(
+                "{word!r} cannot be saved, as white space ends a word in these files; save "
                 "w2v.Vectors(['_'.join(word.split()) or '_' for word in v.words], v.matrix)"
             )
+            raise ValueError(message.format(word=word))
     encode = _binary if binary else _text
     for start in range(0, len(words), ROWS):
         yield encode(words[start : start + ROWS], matrix[start : start + ROWS])

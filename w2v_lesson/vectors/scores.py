@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..functions import Floats
+from ..language import tr
 from ..text import normalise
 from .queries import Vectors
 from .ratings import Question, Source, read_analogies, read_pairs
@@ -37,9 +38,11 @@ class PairScore:
         return self.covered / self.total
 
     def __repr__(self) -> str:
-        return (
-            f"Spearman {self.spearman:.3f} on {self.covered:,} of {self.total:,} pairs "
-            f"({self.coverage:.0%} covered)"
+        message = tr(
+            "Spearman {spearman:.3f} on {covered:,} of {total:,} pairs ({coverage:.0%} covered)"
+        )
+        return message.format(
+            spearman=self.spearman, covered=self.covered, total=self.total, coverage=self.coverage
         )
 
 
@@ -70,9 +73,11 @@ class AnalogyScore:
         return self.covered / self.total
 
     def __repr__(self) -> str:
-        return (
-            f"{self.accuracy:.1%} correct on {self.covered:,} of {self.total:,} questions "
-            f"({self.coverage:.0%} covered)"
+        message = tr(
+            "{accuracy:.1%} correct on {covered:,} of {total:,} questions ({coverage:.0%} covered)"
+        )
+        return message.format(
+            accuracy=self.accuracy, covered=self.covered, total=self.total, coverage=self.coverage
         )
 
 
@@ -90,7 +95,9 @@ def spearman(first: ArrayLike, second: ArrayLike) -> float:
     """The correlation of two lists' ranks: 1 for the same order, -1 for the opposite one."""
     x, y = ranks(first), ranks(second)
     if len(x) != len(y) or len(x) < 2 or not (np.ptp(x) and np.ptp(y)):
-        raise ValueError("a correlation needs two lists of one length, each with differing values")
+        raise ValueError(
+            tr("a correlation needs two lists of one length, each with differing values")
+        )
     return float(np.corrcoef(x, y)[0, 1])
 
 
@@ -104,10 +111,11 @@ def score_pairs(vectors: Vectors, path: Source, top: int | None = None) -> PairS
     rows = _rows(_spellings(vectors, top), asked)
     covered = [(a, b, rating) for a, b, rating in rated if a in rows and b in rows]
     if len(covered) < 2:
-        raise ValueError(
-            f"the vocabulary covers {len(covered)} of the {len(rated)} pairs in {path}, too few "
-            "to score; use ratings in the vectors' language, or train on more text"
+        message = tr(
+            "the vocabulary covers {covered} of the {total} pairs in {path}, too few to score; use "
+            "ratings in the vectors' language, or train on more text"
         )
+        raise ValueError(message.format(covered=len(covered), total=len(rated), path=path))
     firsts, seconds, ratings = zip(*covered, strict=True)
     u = vectors.unit[[rows[word] for word in firsts]].astype(float)
     v = vectors.unit[[rows[word] for word in seconds]].astype(float)
@@ -133,16 +141,19 @@ def score_analogies(vectors: Vectors, path: Source, top: int | None = 30_000) ->
         all_answers += answers
     total = sum(section.total for section in sections.values())
     if not questions:
-        raise ValueError(
-            f"the vocabulary covers none of the {total:,} questions in {path}; "
-            "use questions in the vectors' language, or train on more text"
+        message = tr(
+            "the vocabulary covers none of the {total:,} questions in {path}; use questions in the "
+            "vectors' language, or train on more text"
         )
+        raise ValueError(message.format(total=total, path=path))
     return AnalogyScore(questions, all_answers, total, sections)
 
 
 def _spellings(vectors: Vectors, top: int | None) -> list[str]:
     if top is not None and top < 1:
-        raise ValueError(f"top counts words and must be 1 or more, or None for all, not {top}")
+        raise ValueError(
+            tr("top counts words and must be 1 or more, or None for all, not {top}", top=top)
+        )
     # The test for ASCII spares most words a call.
     return [word.lower() if word.isascii() else normalise(word) for word in vectors.words[:top]]
 

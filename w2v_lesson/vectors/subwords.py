@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..language import tr
 from ..text import Index, word_list
 
 
@@ -16,10 +17,11 @@ def pieces(word: str, shortest: int = 3, longest: int = 6) -> list[str]:
     ['<wh', 'whe', 'her', 'ere', 're>']
     """
     if not 1 <= shortest <= longest:
-        raise ValueError(
-            f"pieces cannot be {shortest} to {longest} characters long; "
-            "the shortest must be at least 1, and no more than the longest"
+        message = tr(
+            "pieces cannot be {shortest} to {longest} characters long; the shortest must be at "
+            "least 1, and no more than the longest"
         )
+        raise ValueError(message.format(shortest=shortest, longest=longest))
     marked = f"<{word}>"
     found = []
     for start in range(len(marked) - 1):
@@ -48,16 +50,18 @@ class Subwords:
         self.shortest = shortest
         self.longest = longest
         if self.matrix.ndim != 2 or len(self.matrix) != len(self.pieces):
-            raise ValueError(
-                f"the matrix has shape {self.matrix.shape}, "
-                f"but it needs a row for each of the {len(self.pieces)} pieces"
+            message = tr(
+                "the matrix has shape {shape}, but it needs a row for each of the {count} pieces"
             )
+            raise ValueError(message.format(shape=self.matrix.shape, count=len(self.pieces)))
         if not np.isfinite([self.matrix.min(initial=0), self.matrix.max(initial=0)]).all():
-            raise ValueError("the vector of a piece holds NaN or infinity; train the vectors again")
+            raise ValueError(
+                tr("the vector of a piece holds NaN or infinity; train the vectors again")
+            )
 
     def __repr__(self) -> str:
-        lengths = f"{self.shortest} to {self.longest}"
-        return f"<Subwords: {len(self.pieces):,} pieces of {lengths} characters>"
+        message = tr("<Subwords: {count:,} pieces of {shortest} to {longest} characters>")
+        return message.format(count=len(self.pieces), shortest=self.shortest, longest=self.longest)
 
     @cached_property
     def index(self) -> Index:
