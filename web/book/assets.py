@@ -47,7 +47,9 @@ def install(static: Path) -> None:
     SANS.unpack(static / "sans", "LICENSE", "files/*-latin-wght-*")
     with (static / "book.css").open("a", encoding="utf-8") as styles:
         for theme, style in CODE_STYLES.items():
-            rules = HtmlFormatter(style=style).get_token_style_defs(f"[data-theme={theme}] .code")
+            formatter = HtmlFormatter(style=style)
+            scope = f"[data-theme={theme}] .code"
+            rules = formatter.get_token_style_defs(scope)  # type: ignore[no-untyped-call]
             styles.write("\n".join(rules))
 
 
