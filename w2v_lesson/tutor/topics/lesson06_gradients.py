@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...functions import Floats, softmax
+from ...language import tr
 from .. import AnyOf, Calculation, Choice, Concept, Dice, Given, Mistake, Part, Values, add
 from ..markup import dot, matrix, num, paragraphs, term, vec, word
 from .lesson02_losses import SUM_FOR_MEAN
@@ -136,10 +137,13 @@ add(
             "gradient": dice.numbers(2, low=-2, high=2),
             "rate": dice.pick(RATES),
         },
-        statement=lambda g: (
-            f"Two weights are {vec(g.weights)}, and the slopes of the loss with respect to them "
-            f"are {vec(g.gradient)}. What are the weights after one step of gradient descent at "
-            f"the rate η = {num(g.rate)}?"
+        statement=lambda g: tr(
+            "Two weights are {weights}, and the slopes of the loss with respect to them are "
+            "{slopes}. What are the weights after one step of gradient descent at the rate "
+            "η = {rate}?",
+            weights=vec(g.weights),
+            slopes=vec(g.gradient),
+            rate=num(g.rate),
         ),
         nudge="If raising a weight raises the loss, which way should it move?",
         parts=[
@@ -182,13 +186,22 @@ add(
         title="A whole CBOW update",
         draw=_draw_backward,
         statement=lambda g: paragraphs(
-            f"CBOW averaged the context {word(*g.context)} to h = {vec(g.hidden)}, and its "
-            f"probabilities are p = {vec(g.probs)}; use them as rounded here. The true word is "
-            f"{word(g.words[g.true])}.",
+            tr(
+                "CBOW averaged the context {context} to h = {hidden}, and its probabilities are "
+                "p = {probs}; use them as rounded here. The true word is {word}.",
+                context=word(*g.context),
+                hidden=vec(g.hidden),
+                probs=vec(g.probs),
+                word=word(g.words[g.true]),
+            ),
             show_weights(g),
-            f"Take one step at the rate η = {num(g.rate)}, along the exact gradient of the loss. "
-            f"Find the <code>error</code> ∂L/∂z, the true word's new column <code>new_u</code>, "
-            f"<code>grad_h</code> = ∂L/∂h, and the new row <code>new_v</code> of {word(g.word)}.",
+            tr(
+                "Take one step at the rate η = {rate}, along the exact gradient of the loss. Find "
+                "the <code>error</code> ∂L/∂z, the true word's new column <code>new_u</code>, "
+                "<code>grad_h</code> = ∂L/∂h, and the new row <code>new_v</code> of {word}.",
+                rate=num(g.rate),
+                word=word(g.word),
+            ),
         ),
         nudge="Start at the logits, and go back one link at a time.",
         parts=[
@@ -246,9 +259,15 @@ add(
         title="Sharing out the gradient",
         draw=_draw_repeated,
         statement=lambda g: paragraphs(
-            f"CBOW averaged the context {word(*g.context)}, and the backward pass has reached "
-            f"∂L/∂h = {vec(g.grad_h)}. What is the row of {word(g.word)} after one step along the "
-            f"exact gradient, at the rate η = {num(g.rate)}?",
+            tr(
+                "CBOW averaged the context {context}, and the backward pass has reached "
+                "∂L/∂h = {grad_h}. What is the row of {word} after one step along the exact "
+                "gradient, at the rate η = {rate}?",
+                context=word(*g.context),
+                grad_h=vec(g.grad_h),
+                word=word(g.word),
+                rate=num(g.rate),
+            ),
             matrix("V_in", g.V_in, rows=g.words),
         ),
         nudge="Write h out as a sum. What multiplies this word's vector?",
@@ -275,8 +294,11 @@ add(
         title="Skip-gram's error",
         draw=_draw_skipgram,
         statement=lambda g: paragraphs(
-            f"Skip-gram gives these probabilities, and the context words are {word(*g.context)}. "
-            "The loss is the mean over the context words. What is its gradient at the logits?",
+            tr(
+                "Skip-gram gives these probabilities, and the context words are {context}. The "
+                "loss is the mean over the context words. What is its gradient at the logits?",
+                context=word(*g.context),
+            ),
             matrix("p", g.probs, columns=g.words),
         ),
         nudge="Write down the error for each context word on its own.",

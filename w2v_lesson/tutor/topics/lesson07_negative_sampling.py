@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...functions import Floats, log_sigmoid, sigmoid, softmax
+from ...language import tr
 from .. import (
     AnyOf,
     Calculation,
@@ -111,14 +112,20 @@ add(
         title="The loss of one pair",
         draw=_draw_loss,
         statement=lambda g: paragraphs(
-            f"The hidden vector is h = {vec(g.hidden)} and the true word is "
-            f"{word(g.words[g.true])}. The three noise draws are "
-            f"{word(*(g.words[j] for j in g.draws))}. As in the C tool and gensim, skip a draw "
-            "that is the true word.",
+            tr(
+                "The hidden vector is h = {hidden} and the true word is {word}. The three noise "
+                "draws are {draws}. As in the C tool and gensim, skip a draw that is the true "
+                "word.",
+                hidden=vec(g.hidden),
+                word=word(g.words[g.true]),
+                draws=word(*(g.words[j] for j in g.draws)),
+            ),
             matrix("U_out", g.U_out, columns=g.words),
-            "Find the <code>logits</code> in the order of the columns, the part of the loss due "
-            "to the <code>real</code> word, the part due to the <code>noise</code>, and the whole "
-            f"<code>loss</code>. {NATURAL}",
+            tr(
+                "Find the <code>logits</code> in the order of the columns, the part of the loss "
+                "due to the <code>real</code> word, the part due to the <code>noise</code>, and "
+                "the whole <code>loss</code>. Use natural logarithms."
+            ),
         ),
         nudge="Each word is one yes-or-no question. What is the right answer to each?",
         parts=[
@@ -175,9 +182,14 @@ add(
         title="Back from the sigmoids",
         draw=_draw_gradient,
         statement=lambda g: paragraphs(
-            f"The hidden vector is h = {vec(g.hidden)}, the true word is {word(g.words[0])}, and "
-            f"the noise words are {word(*g.words[1:])}. For the negative-sampling loss, find the "
-            "<code>logits</code>, the <code>error</code> ∂L/∂z and <code>grad_h</code> = ∂L/∂h.",
+            tr(
+                "The hidden vector is h = {hidden}, the true word is {word}, and the noise words "
+                "are {noise}. For the negative-sampling loss, find the <code>logits</code>, the "
+                "<code>error</code> ∂L/∂z and <code>grad_h</code> = ∂L/∂h.",
+                hidden=vec(g.hidden),
+                word=word(g.words[0]),
+                noise=word(*g.words[1:]),
+            ),
             matrix("U_out", g.U_out, columns=g.words),
         ),
         nudge="The error is probability minus label. What are the labels?",

@@ -6,15 +6,15 @@ from collections.abc import Callable
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from ...sampling import keep_probability, noise_distribution
 from .. import AnyOf, Calculation, Case, Dice, Function, Given, Mistake, Part, Values, add
 from ..markup import matrix, num, paragraphs, vec, word
 from .lesson01_counting import NO_LOGARITHM
-from .lesson02_losses import NATURAL, log_base
+from .lesson02_losses import log_base
 
 FOURTH_POWERS = (1, 16, 81, 256, 625, 1296, 10_000)  # their 0.75th powers are whole
 KEEP_FORMULA = "P(keep) = √(t / f), at most 1, where f = count / the number of tokens"
-PAPER = "Use the paper's formula."
 
 add(
     Calculation(
@@ -26,9 +26,11 @@ add(
             "counts": np.array(dice.several(FOURTH_POWERS, 3)),
         },
         statement=lambda g: paragraphs(
-            "This is the whole vocabulary. With word2vec's usual exponent, what is each word's "
-            "probability of being drawn as noise?",
-            matrix("counts", g.counts, columns=g.words),
+            tr(
+                "This is the whole vocabulary. With word2vec's usual exponent, what is each word's "
+                "probability of being drawn as noise?"
+            ),
+            matrix(tr("counts"), g.counts, columns=g.words),
         ),
         nudge="Flatten the counts first, and then make them add up to 1.",
         parts=[
@@ -109,10 +111,14 @@ add(
         lesson=7,
         title="Subsampling a common word",
         draw=_draw_keep,
-        statement=lambda g: (
-            f"The word {word(g.word)} occurs {g.count:,} times among {g.total:,} tokens, and the "
-            f"threshold is t = {num(g.t, 5)}. What is the probability that subsampling keeps a "
-            f"given occurrence? {PAPER}"
+        statement=lambda g: tr(
+            "The word {word} occurs {count:,} times among {total:,} tokens, and the threshold is "
+            "t = {t}. What is the probability that subsampling keeps a given occurrence? Use the "
+            "paper's formula.",
+            word=word(g.word),
+            count=g.count,
+            total=g.total,
+            t=num(g.t, 5),
         ),
         nudge="How many times more frequent than the threshold is this word?",
         parts=[
@@ -147,7 +153,7 @@ add(
         arguments="counts, t",
         statement="<code>counts</code> is an array with the count of every word in a text, and "
         "<code>t</code> is the threshold. The function should return each word's probability of "
-        f"being kept. Mend it. {PAPER}",
+        "being kept. Mend it. Use the paper's formula.",
         nudge="A text ten times as long, with the same mix of words, should give the same result.",
         formula=KEEP_FORMULA,
         source="""
@@ -185,9 +191,14 @@ add(
         draw=_draw_reach,
         statement=lambda g: paragraphs(
             f"“{' '.join(g.sentence)}”",
-            f"The centre word is {word(g.sentence[g.t])}, and <code>window</code> is {g.window}. "
-            "The reach on each side is drawn evenly from 1 to <code>window</code>. What is the "
-            f"probability that {word(g.sentence[g.t + g.distance])} is in the context?",
+            tr(
+                "The centre word is {centre}, and <code>window</code> is {window}. The reach on "
+                "each side is drawn evenly from 1 to <code>window</code>. What is the probability "
+                "that {word} is in the context?",
+                centre=word(g.sentence[g.t]),
+                window=g.window,
+                word=word(g.sentence[g.t + g.distance]),
+            ),
         ),
         nudge="List the possible reaches, and tick those that are long enough.",
         parts=[
@@ -240,12 +251,22 @@ add(
         title="Where a score settles",
         draw=_draw_counts,
         statement=lambda g: paragraphs(
-            f"Among {g.total:,} training pairs, {word(g.words[0])} is the centre of {g.alone[0]}, "
-            f"{word(g.words[1])} is the context of {g.alone[1]}, and {g.together} are this very "
-            "pair.",
-            f"Skip-gram trains with k = {g.k} negatives, drawn by plain context counts with none "
-            "skipped, and has dimensions to spare. What is the pair's <code>pmi</code>, and where "
-            f"does its <code>score</code> v · u settle? {NATURAL}",
+            tr(
+                "Among {total:,} training pairs, {centre} is the centre of {as_centre}, {context} "
+                "is the context of {as_context}, and {together} are this very pair.",
+                total=g.total,
+                centre=word(g.words[0]),
+                as_centre=g.alone[0],
+                context=word(g.words[1]),
+                as_context=g.alone[1],
+                together=g.together,
+            ),
+            tr(
+                "Skip-gram trains with k = {k} negatives, drawn by plain context counts with none "
+                "skipped, and has dimensions to spare. What is the pair's <code>pmi</code>, and "
+                "where does its <code>score</code> v · u settle? Use natural logarithms.",
+                k=g.k,
+            ),
         ),
         nudge="How often does this pair come up as real, and how often as noise?",
         parts=[

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from ...tree import huffman
 from .. import Case, Dice, Function, add
 from .lesson08_trees import (
@@ -29,12 +30,12 @@ def _counts(dice: Dice) -> list[list[int]]:
 def _not_shortest(lengths: list[int], counts: list[int]) -> str | None:
     """Ties allow several Huffman trees, so any tree that is as good as ours will do."""
     if len(lengths) != len(counts) or not all(n in range(len(counts)) for n in lengths):
-        return "Each word needs one whole number, smaller than the number of words."
+        return tr("Each word needs one whole number, smaller than the number of words.")
     if sum(0.5**n for n in lengths) != 1:
-        return "No tree in which every inner node has two children has leaves at these depths."
+        return tr("No tree in which every inner node has two children has leaves at these depths.")
     best = code_lengths(counts)
     if np.dot(lengths, counts) > np.dot(best, counts):
-        return f"Another tree needs fewer turns in all: `{best}`"
+        return tr("Another tree needs fewer turns in all: `{lengths}`", lengths=best)
     return None
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...functions import Floats, sigmoid
+from ...language import later, tr
 from ...tree import huffman
 from .. import Bits, Calculation, Choice, Concept, Dice, Given, Mistake, Numbers, Part, Values, add
 from ..markup import dot, matrix, num, paragraphs, term, vec, word
 from .lesson06_gradients import descent_part, grad_h_part
 from .lesson07_negative_sampling import LOGITS, SCORES_SUMMED, draw_columns, error_part
 
-TURNS = "σ(h · u) is the probability of turn 1, to the right."
+TURNS = later("σ(h · u) is the probability of turn 1, to the right.")
 TURN_FORMULA = "σ(z) where the code has a 1, and 1 − σ(z) where it has a 0"
 MERGING = "Join the two lightest trees, put their sum back among the others, and repeat."
 
@@ -69,7 +70,7 @@ def _code(g: Given) -> tuple[int, ...]:
 def _joins(g: Given) -> str:
     w = _weights(g.counts)
     joins = ", ".join(f"{w[a]} + {w[b]}" for a, b in huffman(g.counts).children)
-    return f"join {joins}"
+    return tr("join {joins}", joins=joins)
 
 
 add(
@@ -79,12 +80,17 @@ add(
         title="Build a Huffman tree",
         draw=_draw_tree,
         statement=lambda g: paragraphs(
-            "Build the Huffman tree of these words. At each join the lighter tree goes left (0) "
-            "and the heavier goes right (1).",
-            matrix("counts", g.counts, columns=g.words),
-            "Give the code <code>lengths</code> in the order of the table, the <code>code</code> "
-            f"of {word(g.words[g.asked])} from the root down, and the <code>mean_turns</code> for "
-            "a word of running text.",
+            tr(
+                "Build the Huffman tree of these words. At each join the lighter tree goes left "
+                "(0) and the heavier goes right (1)."
+            ),
+            matrix(tr("counts"), g.counts, columns=g.words),
+            tr(
+                "Give the code <code>lengths</code> in the order of the table, the "
+                "<code>code</code> of {word} from the root down, and the <code>mean_turns</code> "
+                "for a word of running text.",
+                word=word(g.words[g.asked]),
+            ),
         ),
         nudge="Start from the two rarest words, and draw the tree upwards.",
         parts=[
@@ -101,7 +107,9 @@ add(
                 "code",
                 _code,
                 formula="from the root down, 0 for the lighter branch and 1 for the heavier",
-                working=lambda g: f"read from the root down to the count {g.counts[g.asked]}",
+                working=lambda g: tr(
+                    "read from the root down to the count {count}", count=g.counts[g.asked]
+                ),
                 form=Bits(),
                 mistakes=[
                     INVERTED.via(
@@ -149,10 +157,15 @@ def _draw_path(dice: Dice) -> Values | None:
 
 def _show_path(g: Given, task: str) -> str:
     return paragraphs(
-        f"The path to {word(g.word)} goes through these three nodes, and its code is "
-        f"<code>{''.join(map(str, g.labels))}</code>. The hidden vector is h = {vec(g.hidden)}. "
-        f"{TURNS}",
-        matrix("U_out", g.U_out, columns=["root", "second", "third"]),
+        tr(
+            "The path to {word} goes through these three nodes, and its code is "
+            "<code>{code}</code>. The hidden vector is h = {hidden}. {convention}",
+            word=word(g.word),
+            code="".join(map(str, g.labels)),
+            hidden=vec(g.hidden),
+            convention=tr(TURNS),
+        ),
+        matrix("U_out", g.U_out, columns=[tr("root"), tr("second"), tr("third")]),
         task,
     )
 
@@ -165,8 +178,10 @@ add(
         draw=_draw_path,
         statement=lambda g: _show_path(
             g,
-            "Find the nodes' <code>logits</code>, the probability of each of the three "
-            "<code>turns</code> taken, and the word's <code>probability</code>.",
+            tr(
+                "Find the nodes' <code>logits</code>, the probability of each of the three "
+                "<code>turns</code> taken, and the word's <code>probability</code>."
+            ),
         ),
         nudge="At each node, which way does the code turn, and how likely is that?",
         parts=[
@@ -214,9 +229,12 @@ add(
         draw=_draw_path,
         statement=lambda g: _show_path(
             g,
-            "The loss is −ln of this word's probability. Find the <code>logits</code>, the "
-            "<code>error</code> ∂L/∂z, <code>grad_h</code> = ∂L/∂h, and the root's vector "
-            f"<code>new_root</code> after one step at the rate η = {num(g.rate)}.",
+            tr(
+                "The loss is −ln of this word's probability. Find the <code>logits</code>, the "
+                "<code>error</code> ∂L/∂z, <code>grad_h</code> = ∂L/∂h, and the root's vector "
+                "<code>new_root</code> after one step at the rate η = {rate}.",
+                rate=num(g.rate),
+            ),
         ),
         nudge="Each node is one yes-or-no question, and the code holds the right answers.",
         parts=[

@@ -45,7 +45,7 @@ def draw_noise(counts, draws):
 def batch_step(V_in, U_out, centres, contexts, noise, rate):
     columns = np.column_stack([contexts, noise])  # (B, 1 + k)
     labels = np.arange(columns.shape[1]) == 0
-    h, u = V_in[centres], U_out.T[columns]  # (B, d) and (B, 1 + k, d)
+    h, u = V_in[centres], U_out.T[columns]  # (B, d), (B, 1 + k, d)
     error = w2v.sigmoid((u * h[:, None]).sum(axis=2)) - labels
     V_new, U_new = V_in.copy(), U_out.copy()
     np.add.at(U_new.T, columns, -rate * error[:, :, None] * h[:, None])

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...functions import sigmoid
+from ...language import tr
 from .. import Calculation, Case, Dice, Function, Given, Mistake, Part, Values, add
 from ..markup import num, paragraphs
 from .lesson01_similarity import NOT_DIVIDED
@@ -181,10 +182,15 @@ add(
         lesson=9,
         title="The falling learning rate",
         draw=_draw_schedule,
-        statement=lambda g: (
-            f"Training makes {g.epochs} passes over {g.tokens} tokens. The learning rate starts at "
-            f"{num(g.first)}, and falls in a straight line to reach 0 at the end of the last pass. "
-            f"What is it after {g.read} tokens of pass {g.epoch}? The first pass is number 1."
+        statement=lambda g: tr(
+            "Training makes {epochs} passes over {tokens} tokens. The learning rate starts at "
+            "{rate}, and falls in a straight line to reach 0 at the end of the last pass. What is "
+            "it after {read} tokens of pass {epoch}? The first pass is number 1.",
+            epochs=g.epochs,
+            tokens=g.tokens,
+            rate=num(g.first),
+            read=g.read,
+            epoch=g.epoch,
         ),
         nudge="What fraction of the whole run is over?",
         parts=[

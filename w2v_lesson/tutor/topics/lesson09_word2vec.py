@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from ...sampling import keep_probability
 from ...vectors import Vectors
 from .. import Case, Dice, Function, add
@@ -101,14 +102,17 @@ def _verify(seen: Any, sentences: Sentences, *values: Any) -> str | None:
     settings = Settings(*values)
     words, V_in = seen["result"][0], np.array(seen["result"][1], dtype=float)
     if words != stage("build_vocabulary")(sentences, settings.min_count)[0]:
-        return (
+        return tr(
             "The first result should be the list of words from stage 1, here with "
-            f"`min_count={settings.min_count}`."
+            "`min_count={min_count}`.",
+            min_count=settings.min_count,
         )
     if V_in.shape != (len(words), settings.dim):
-        return (
-            f"With `dim={settings.dim}`, `V_in` should have a row of {settings.dim} numbers for "
-            f"each word, not the shape {V_in.shape}."
+        return tr(
+            "With `dim={dim}`, `V_in` should have a row of {dim} numbers for each word, not the "
+            "shape {shape}.",
+            dim=settings.dim,
+            shape=V_in.shape,
         )
     # An answer that does its own updating, without `batch_step`, is judged by its vectors alone.
     if seen["steps"]:
@@ -128,37 +132,48 @@ def _about_the_steps(steps: list[Any], sentences: Sentences, settings: Settings)
     pairs = list(zip(sum(centres, []), sum(contexts, []), strict=True))
     widths = {np.size(row) for rows in noise for row in rows} or {0}
     if widths != {settings.k}:
-        return (
-            f"With `k={settings.k}`, each pair needs {settings.k} noise words. `batch_step` was "
-            f"given {max(widths - {settings.k})} for a pair."
+        return tr(
+            "With `k={k}`, each pair needs {k} noise words. `batch_step` was given {given} for a "
+            "pair.",
+            k=settings.k,
+            given=max(widths - {settings.k}),
         )
     if max(map(len, centres)) != settings.batch:
-        return (
-            f"With `batch={settings.batch}`, a step should take {settings.batch} pairs. Your "
-            f"largest took {max(map(len, centres))}."
+        return tr(
+            "With `batch={batch}`, a step should take {batch} pairs. Your largest took {largest}.",
+            batch=settings.batch,
+            largest=max(map(len, centres)),
         )
     repeats = sum(one[:2] == other[:2] for one, other in pairwise(steps))
     if repeats > len(steps) / 4:
-        return (
-            f"`batch_step` was given the same pairs as the time before in {repeats} of its "
-            f"{len(steps)} calls. Each step should move on to the next `batch` pairs."
+        return tr(
+            "`batch_step` was given the same pairs as the time before in {repeats} of its "
+            "{calls} calls. Each step should move on to the next `batch` pairs.",
+            repeats=repeats,
+            calls=len(steps),
         )
     words, counts = stage("build_vocabulary")(sentences, settings.min_count)
     encoded = stage("encode")(sentences, words)
     together = {(a, b) for ids in encoded for a in ids for b in ids}
     for centre, context in pairs:
         if (centre, context) not in together:
-            return (
-                f"`batch_step` was given the pair (`{words[centre]}`, `{words[context]}`), though "
-                "the two never share a sentence. Each centre must keep its own context, also "
-                "when you shuffle."
+            return tr(
+                "`batch_step` was given the pair (`{centre}`, `{context}`), though the two never "
+                "share a sentence. Each centre must keep its own context, also when you shuffle.",
+                centre=words[centre],
+                context=words[context],
             )
     expected = _pairs_in_all(encoded, counts, settings)
     if not 0.7 < len(pairs) / expected < 1.4:
-        return (
-            f"Your training took in {len(pairs):,} pairs. With `epochs={settings.epochs}`, "
-            f"`window={settings.window}` and `t={settings.t}` it should be about "
-            f"{round(expected, -2):,}, or {round(expected / settings.epochs, -1):,.0f} an epoch."
+        return tr(
+            "Your training took in {pairs:,} pairs. With `epochs={epochs}`, `window={window}` and "
+            "`t={t}` it should be about {expected:,}, or {per_epoch:,.0f} an epoch.",
+            pairs=len(pairs),
+            epochs=settings.epochs,
+            window=settings.window,
+            t=settings.t,
+            expected=round(expected, -2),
+            per_epoch=round(expected / settings.epochs, -1),
         )
     return _about_the_rates(rates)
 
@@ -177,53 +192,65 @@ def _pairs_in_all(encoded: list[list[int]], counts: Any, settings: Settings) -> 
 def _about_the_rates(rates: tuple[float, ...]) -> str | None:
     first, last = rates[0], rates[-1]
     if not (0.075 < first < 0.15 and -0.01 < last < first / 2):
-        return f"The rate should fall from 0.1 to 0. Yours goes from {first:.3g} to {last:.3g}."
+        return tr(
+            "The rate should fall from 0.1 to 0. Yours goes from {first:.3g} to {last:.3g}.",
+            first=first,
+            last=last,
+        )
     for before, after in pairwise(rates):
         if after > before + 0.02:
-            return (
+            return tr(
                 "The rate should fall just once, over the whole run. Yours jumps back up from "
-                f"{before:.3g} to {after:.3g}."
+                "{before:.3g} to {after:.3g}.",
+                before=before,
+                after=after,
             )
     return None
 
 
 def _about_the_weights(V_in: Floats, settings: Settings) -> str | None:
     if not abs(V_in).max() < 1000:
-        return "The weights blew up. A likely cause is a rate that is too large, or below 0."
+        return tr("The weights blew up. A likely cause is a rate that is too large, or below 0.")
     if not V_in.any(axis=1).all():
-        return (
+        return tr(
             "Some rows are all zeros. A likely cause: if both matrices start at 0, every "
             "gradient is 0 too."
         )
     if abs(V_in).max() <= 0.5 / settings.dim:
-        return "`V_in` has hardly moved. Do you keep the matrices that `batch_step` returns?"
+        return tr("`V_in` has hardly moved. Do you keep the matrices that `batch_step` returns?")
     return None
 
 
 def _about_the_settings(ignored: list[str]) -> str | None:
     if not ignored:
         return None
-    return f"Your function ignores `{ignored[0]}`: another value gave exactly the same vectors."
+    return tr(
+        "Your function ignores `{setting}`: another value gave exactly the same vectors.",
+        setting=ignored[0],
+    )
 
 
 def _about_the_meanings(vectors: Vectors) -> str | None:
     topics = [topic for topic in TOPICS if topic[0] in vectors]
     unrelated = np.mean([vectors.similarity(a[0], b[0]) for a, b in combinations(topics, 2)])
     if unrelated > UNRELATED_COSINE:
-        return (
-            f"Words of different topics have a mean cosine of {unrelated:.2f}, so all the vectors "
+        return tr(
+            "Words of different topics have a mean cosine of {cosine:.2f}, so all the vectors "
             "point nearly the same way. The likely causes are too little training, and noise "
-            "words that never push."
+            "words that never push.",
+            cosine=unrelated,
         )
     others = set(vectors.words).difference(*topics)
     for topic in topics:
         for word in topic:
             nearest, _ = vectors.most_similar(word, 1, exclude=list(others))[0]
             if nearest not in topic:
-                return (
-                    f"The nearest word to `{word}` is `{nearest}`, though the two never share a "
+                return tr(
+                    "The nearest word to `{word}` is `{nearest}`, though the two never share a "
                     "sentence. I cannot see the cause. Make sure that stages 1 to 6 pass, then go "
-                    "through the recipe again."
+                    "through the recipe again.",
+                    word=word,
+                    nearest=nearest,
                 )
     return None
 
