@@ -10,6 +10,7 @@ import pytest
 
 import w2v_lesson as w2v
 from w2v_lesson.disk import course_folder
+from w2v_lesson.language import speaking
 from w2v_lesson.tutor import deal, notebook, record, session
 
 EXERCISE_3 = "exercises/03_cbow.ipynb"
@@ -20,7 +21,7 @@ LESSON_5 = "notebooks/05_by_hand.ipynb"
 def start(tmp_path, monkeypatch):
     """`start(path)` is a new kernel for that notebook of a student's. It returns the variables."""
     for part in "notebooks", "exercises", "solutions":
-        (tmp_path / part).mkdir()
+        (tmp_path / part / "zh").mkdir(parents=True)
         shutil.copy(course_folder() / part / "03_cbow.ipynb", tmp_path / part)
     monkeypatch.delenv(record.SWITCH, raising=False)
 
@@ -104,7 +105,7 @@ def test_a_demonstration_overwrites_nothing(start, logit, shown):
     assert state(w2v.progress(), "logit_the_quick") == shown
 
 
-@pytest.mark.parametrize("elsewhere", [LESSON_5, "solutions/03_cbow.ipynb"])
+@pytest.mark.parametrize("elsewhere", [LESSON_5, "solutions/3", "notebooks/zh/5", "solutions/zh/3"])
 def test_lessons_and_solutions_leave_the_record_alone(start, tmp_path, elsewhere):
     start(EXERCISE_3)
     answer_two()
@@ -189,6 +190,42 @@ def test_the_course_shows_where_to_go_on(start, tmp_path):
         record.write(name, None, deal(name).judge(deal(name).model_data()))
     assert w2v.progress().startswith("9 of 9 correct. Well done.")
     assert "Next, after its lesson: Exercise 4" in w2v.progress(course=True)
+
+
+def translate_exercise_3(course):
+    english = (course / EXERCISE_3).read_text(encoding="utf-8")
+    chinese = english.replace("# Exercise 3. CBOW", "# 练习三")
+    (course / "exercises/zh/03_cbow.ipynb").write_text(chinese, encoding="utf-8")
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_student_who_changes_language_keeps_their_progress(start, tmp_path, named):
+    translate_exercise_3(tmp_path)
+    # As a release with only English left it.
+    (tmp_path / ".w2v-progress").mkdir()
+    stored = '{"status": "wrong", "mistake": "context_summed"}'
+    (tmp_path / ".w2v-progress/cbow_hidden.json").write_text(stored)
+    start("exercises/zh/03_cbow.ipynb", named)
+    with speaking("zh"):
+        answer_two()
+        summary = w2v.progress()
+        assert state(summary, "logit") == "✓ 正确" and "可能的原因" in state(summary, "cbow_hidden")
+        start("notebooks/zh/00_start_here.ipynb")
+        assert 'href="../../exercises/zh/03_cbow.ipynb"' in w2v.progress(course=True).html
+    start(EXERCISE_3)
+    assert w2v.progress().startswith("2 of 9 correct")
+
+
+def test_a_course_without_solutions_has_its_progress_too(start, tmp_path, monkeypatch):
+    translate_exercise_3(tmp_path)
+    shutil.rmtree(tmp_path / "solutions")
+    monkeypatch.setattr(notebook, "course_folder", lambda: tmp_path)
+    start("exercises/zh/03_cbow.ipynb", named=False)
+    answer_two()
+    assert w2v.progress().startswith("2 of 9 correct")
+    assert "Exercise 3. CBOW  2 of 9" in w2v.progress(course=True)
+    with speaking("zh"):
+        assert "练习三" in w2v.progress(course=True)
 
 
 @pytest.mark.parametrize("damage", [b"", b"\xff", b"[]", b'{"status": 1}', b'{"status": "wrong"}'])

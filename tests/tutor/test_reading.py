@@ -1,10 +1,14 @@
 """Answers typed into a box: what is accepted, and what is sent back to be typed again."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
+import w2v_lesson as w2v
 from w2v_lesson.tutor import Bits, Numbers, Pairs, Word, Words, deal
 
 
@@ -80,3 +84,78 @@ def test_what_cannot_be_read_is_asked_for_again_and_not_judged(name, typed):
 def test_a_wrong_answer_that_can_be_read_is_wrong(answer):
     result = deal("logit").check(answer)
     assert result.status == "wrong" and not result.unreadable
+
+
+# What a Chinese input method puts in place of each key, when it does not leave it alone.
+INPUT_METHOD = {
+    ".": "。．",
+    ",": "，、",
+    "-": "－−",
+    "[": "【［",
+    "]": "】］",
+    '"': "“”",
+    "'": "‘’",
+}
+INPUT_METHOD[" "] = "\u3000"
+
+
+def with_input_method(typed, random):
+    def key(character):
+        full_width = chr(ord(character) + 0xFEE0) if "!" <= character <= "~" else character
+        return random.choice(character + INPUT_METHOD.get(character, full_width))
+
+    # Its commas and semicolons need no space after them.
+    return re.sub(r"(?<=[，、；])\s", "", "".join(map(key, typed)))
+
+
+@given(
+    arrays(int, st.sampled_from([(), (2,), (4,), (2, 3)]), elements=st.integers(-9999, 9999)),
+    st.sampled_from([0, 1, 4]),
+    st.sampled_from(["{}", "z = {}", "答案: {}.", '"{}"', "({})"]),
+    st.randoms(),
+)
+def test_an_input_method_changes_no_number(digits, places, frame, random):
+    right = digits / 10**places
+    values = (right if places else digits).tolist()
+    typed = with_input_method(frame.format(values), random)
+    assert Numbers(places=places).read(typed, np.asarray(right)).tolist() == values
+
+
+@given(
+    st.lists(st.sampled_from(["cat", "don't", "沙发", "猫"]), min_size=1, max_size=4), st.randoms()
+)
+def test_an_input_method_changes_no_word(words, random):
+    pairs = [(word, "dog") for word in words]
+    for form, right in (Words(), words), (Pairs(), pairs):
+        assert form.read(with_input_method(str(right), random), right) == right
+
+
+@given(st.text("01", min_size=1, max_size=5), st.randoms())
+def test_an_input_method_changes_no_code_or_letter_or_step(code, random):
+    for typed in code, f'"{code}".', str(list(map(int, code))):
+        assert Bits().read(with_input_method(typed, random), code) == code
+    assert deal("bag_of_words").check(with_input_method('"(A)"', random))
+    step = with_input_method("hidden", random)
+    assert deal("cbow_hidden").check({step: with_input_method("0.3, -0.2", random)})
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        *(
+            ("logit_the_quick", typed)
+            for typed in ["－１。１４", "——1。14。", "z＝－1．14", "“-1.14”"]
+        ),
+        *(("cbow_hidden", typed) for typed in ["【0。3，－0。2】", "0.3和-0.2", "0.3；-0.2"]),
+    ],
+)
+def test_check_reads_what_an_input_method_types(name, typed):
+    assert w2v.check(name, typed, remember=False)
+
+
+def test_an_enumeration_comma_in_place_of_a_slash_is_not_guessed_at():
+    assert deal("logit").check("1、3").unreadable
+
+
+def test_translated_words_are_pointed_out():
+    assert "not their translation" in deal("context_words").check("绿色、石头").message

@@ -5,16 +5,22 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from .. import palette
+from ..language import later, tr
 from .data import digest, from_data, to_data
 from .markup import Note, as_text, box, paragraphs, text
 from .result import Mistake, Result, missing
 
 Category = Literal["calculation", "function", "concept"]
+HINTS = (
+    later("<b>Hint {given} of {all}. A nudge.</b>"),
+    later("<b>Hint {given} of {all}. The method.</b>"),
+    later("<b>Hint {given} of {all}. The worked answer.</b>"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kind(ABC):
-    """A recipe for questions."""
+    """A recipe for questions. Its text is English, which a question translates as it shows it."""
 
     category: ClassVar[Category]
     name: str
@@ -35,12 +41,20 @@ class Question(ABC):
 
     def __init__(self, kind: Kind, name: str, seed: int | None) -> None:
         self.kind, self.name, self.seed = kind, name, seed
-        self.title, self.lesson, self.category = kind.title, kind.lesson, kind.category
-        self.nudge = kind.nudge
+        self.lesson, self.category = kind.lesson, kind.category
         self.worked_example = False  # whether a lesson shows the answer
         self.handout = False  # whether hints stop short of the worked answer
         self.hints_given = 0
         self.last_result: Result | None = None
+
+    @property
+    def title(self) -> str:
+        return tr(self.kind.title)
+
+    @property
+    def nudge(self) -> str:
+        """The first hint, as HTML."""
+        return tr(self.kind.nudge)
 
     @property
     @abstractmethod
@@ -98,15 +112,14 @@ class Question(ABC):
 
     def hint(self) -> Note:
         """The next hint: a nudge, then the formula, then the worked answer."""
-        hints = [("A nudge", self.nudge), ("The method", self.formula)]
+        hints = [self.nudge, self.formula]
         if not self.handout:
-            hints.append(("The worked answer", self.worked))
+            hints.append(self.worked)
         self.hints_given = min(self.hints_given + 1, len(hints))
-        heading, body = hints[self.hints_given - 1]
-        top = f"<b>Hint {self.hints_given} of {len(hints)}. {heading}.</b>"
-        said = [top, body]
+        heading = tr(HINTS[self.hints_given - 1], given=self.hints_given, all=len(hints))
+        said = [heading, hints[self.hints_given - 1]]
         if self.handout and self.hints_given == len(hints):
-            said.append("This question is for marks, so the hints stop here.")
+            said.append(tr("This question is for marks, so the hints stop here."))
         return Note(box(paragraphs(*said), palette.CENTRE))
 
     def _repr_html_(self) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..language import tr
 from .base import Kind, Question
 from .data import to_data
 from .dice import Dice
 from .marking import mark
-from .markup import paragraphs, table
+from .markup import paragraphs, sentences, table
 from .result import Mistake, Result
 from .working import Given, Part, Values, Working
 
@@ -60,25 +61,28 @@ class HandQuestion(Question, Working):
     def answer_form(self) -> str:
         forms = {part.name: part.form.describe(self.values[part.name]) for part in self.parts}
         if len(forms) == 1:
-            return f"<b>Answer</b> with {forms[self.parts[0].name]}."
+            return tr("<b>Answer</b> with {form}.", form=forms[self.parts[0].name])
         rows = [(f'<code>"{name}"</code>', form) for name, form in forms.items()]
         if self.kind.shortcut:
-            how = (
+            how = tr(
                 "<b>Answer</b> step by step, in a dict with these keys, "
                 "or with the last value alone."
             )
         else:
-            how = "<b>Answer</b> step by step, in a dict with these keys."
+            how = tr("<b>Answer</b> step by step, in a dict with these keys.")
         return how + table(rows)
 
     def _by_part(self, say: Callable[[Part], str]) -> str:
         if len(self.parts) == 1:
             return paragraphs(say(self.parts[0]))
-        return paragraphs(*(f"<code>{part.name}</code>: {say(part)}" for part in self.parts))
+        rows = [
+            tr("<code>{step}</code>: {text}", step=part.name, text=say(part)) for part in self.parts
+        ]
+        return paragraphs(*rows)
 
     @property
     def formula(self) -> str:
-        return self._by_part(lambda part: part.formula)
+        return self._by_part(lambda part: tr(part.formula))
 
     @property
     def worked(self) -> str:
@@ -102,5 +106,5 @@ class HandQuestion(Question, Working):
         result = mark(self, answer)
         if result.correct and self.kind.afterword:
             afterword = self.kind.afterword(Given(**self.values))
-            return replace(result, message=f"{result.message} {afterword}".strip())
+            return replace(result, message=sentences(result.message, afterword))
         return result

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
+from ..language import tr
 from ..text import normalise
 from .base import Kind, Question
 from .dice import Dice
-from .markup import paragraphs, table
+from .markup import listed, paragraphs, sentences, table
 from .reading import without_name
 from .result import Mistake, Result, unreadable
 
@@ -62,21 +63,21 @@ class ConceptQuestion(Question):
 
     @property
     def statement(self) -> str:
-        rows = [(f"<b>{letter}</b>", choice.text) for letter, choice in self.choices.items()]
-        return paragraphs(self.kind.statement) + table(rows)
+        rows = [(f"<b>{letter}</b>", tr(choice.text)) for letter, choice in self.choices.items()]
+        return paragraphs(tr(self.kind.statement)) + table(rows)
 
     @property
     def answer_form(self) -> str:
-        return "<b>Answer</b> with one letter, in quotes."
+        return tr("<b>Answer</b> with one letter, in quotes.")
 
     @property
     def formula(self) -> str:
-        return self.kind.principle
+        return tr(self.kind.principle)
 
     @property
     def worked(self) -> str:
         letter = self.model_data()
-        return f"<b>{letter}</b>: {self.choices[letter].text}"
+        return tr("<b>{letter}</b>: {choice}", letter=letter, choice=tr(self.choices[letter].text))
 
     def model_data(self, mistake: str | None = None) -> Any:
         return next((key for key, c in self.choices.items() if c.mistake == mistake), None)
@@ -91,9 +92,9 @@ class ConceptQuestion(Question):
         if isinstance(answer, str):
             letter = re.sub(r"[\W_]", "", normalise(without_name(answer)))
         if letter not in self.choices:
-            letters = ", ".join(f'`"{key}"`' for key in self.choices)
-            return unreadable(f"Choose exactly one of {letters}.")
+            letters = listed(f'`"{key}"`' for key in self.choices)
+            return unreadable(tr("Choose exactly one of {letters}.", letters=letters))
         choice = self.choices[letter]
         if choice.mistake is None:
-            return Result("correct", f"Correct. {choice.reason}")
-        return Result("wrong", f"Not right. {choice.reason}", choice.mistake)
+            return Result("correct", sentences(tr("Correct."), tr(choice.reason)))
+        return Result("wrong", sentences(tr("Not right."), tr(choice.reason)), choice.mistake)

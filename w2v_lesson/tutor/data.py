@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from ..language import tr
+
 MAX_ITEMS = 1_000_000
 MAX_DEPTH = 12
 MAX_TEXT = 10_000
@@ -68,20 +70,20 @@ def to_data(value: Any) -> Any:
     try:
         return convert(value, 0)
     except OverflowError:
-        return {"$": "value that is too large"}
+        return {"$": tr("value that is too large")}
     except Exception as error:  # Iterating over an answer can run the student's code.
-        return {"$": f"value that raised {type(error).__name__} when read"}
+        return {"$": tr("value that raised {error} when read", error=type(error).__name__)}
 
 
 def from_data(data: Any, depth: int = 0) -> Any:
     """Undo `to_data`, for any JSON at all. Tuples and arrays come back as lists."""
     if depth > MAX_DEPTH or (isinstance(data, int) and abs(data) >= 2**63):
-        return Opaque("value that is too large")
+        return Opaque(tr("value that is too large"))
     if isinstance(data, list):
         return [from_data(item, depth + 1) for item in data]
     if isinstance(data, dict):
         if len(data) == 1 and isinstance(data.get("$"), str):
-            return SPECIAL.get(data["$"], Opaque(ascii(data["$"][:60])[1:-1]))
+            return SPECIAL.get(data["$"], Opaque(repr(data["$"][:60])[1:-1]))
         return {key: from_data(item, depth + 1) for key, item in data.items()}
     return data[:MAX_TEXT] if isinstance(data, str) else data
 
@@ -145,7 +147,7 @@ class _Brief(reprlib.Repr):
     def repr_list(self, x: list[Any], level: int) -> str:
         shown = super().repr_list(x, level)
         if len(x) > self.maxlist:
-            return f"{shown} ({len(x)} items)"
+            return tr("{list} ({count} items)", list=shown, count=len(x))
         return shown
 
     def repr_float(self, x: float, level: int) -> str:

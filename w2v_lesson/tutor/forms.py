@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
+from ..language import tr
 from ..text import normalise
 from . import reading
 from .data import brief, leaves
-from .markup import word
+from .markup import listed, pair, word
 
 
 class Unreadable(ValueError):
@@ -57,7 +58,9 @@ class Form(ABC):
     def remark(self, answer: Any, right: Any) -> str:
         """What can be seen to be amiss in a wrong answer, with no guess at the cause."""
         if str(answer).isascii() and not str(right).isascii():
-            return "Copy the Chinese from the question, not its translation."
+            return tr("Copy the Chinese from the question, not its translation.")
+        if str(right).isascii() and not str(answer).isascii():
+            return tr("Copy the words from the question as they are, not their translation.")
         return ""
 
 
@@ -66,7 +69,12 @@ def _words(answer: Any, right: list[str]) -> list[str]:
     if isinstance(answer, str):
         return reading.words(answer, right)
     if not isinstance(answer, list) or not all(isinstance(item, str) for item in answer):
-        raise Unreadable(f"I cannot read `{brief(answer, 80)}` as words. Put each word in quotes.")
+        raise Unreadable(
+            tr(
+                "I cannot read `{answer}` as words. Put each word in quotes.",
+                answer=brief(answer, 80),
+            )
+        )
     return [found for item in answer for found in reading.words(item, right)]
 
 
@@ -77,14 +85,14 @@ class Word(Form):
     def read(self, answer: Any, right: Any) -> str:
         words = _words(answer, [right])
         if len(words) != 1:
-            raise Unreadable(f"I expected one word, and found {len(words)}.")
+            raise Unreadable(tr("I expected one word, and found {count}.", count=len(words)))
         return words[0]
 
     def tidy(self, value: Any) -> str:
         return normalise(value)
 
     def describe(self, right: Any) -> str:
-        return "one word"
+        return tr("one word")
 
     def show(self, value: Any) -> str:
         return word(value)
@@ -109,11 +117,13 @@ class Words(Form):
 
     def remark(self, answer: Any, right: Any) -> str:
         if sorted(answer) == sorted(right):
-            return "Look at the order."
+            return tr("Look at the order.")
         return super().remark(answer, right)
 
     def describe(self, right: Any) -> str:
-        return "a list of words, in order" if self.ordered else "a list of words, in any order"
+        if self.ordered:
+            return tr("a list of words, in order")
+        return tr("a list of words, in any order")
 
     def show(self, value: Any) -> str:
         return word(*value)
@@ -124,13 +134,13 @@ class Pairs(Words):
     """A list of (word, word) pairs."""
 
     def read(self, answer: Any, right: Any) -> list[Any]:
-        right_words = [w for pair in right for w in pair]
+        right_words = [w for both in right for w in both]
         words = _words(leaves(answer), right_words)
         sizes = set()
         if isinstance(answer, list) and any(isinstance(item, list) for item in answer):
-            sizes = {len(_words(pair, right_words)) for pair in answer}
+            sizes = {len(_words(item, right_words)) for item in answer}
         if len(words) % 2 or sizes - {2}:
-            raise Unreadable('Each pair needs two words, as in `[("a", "b"), ("a", "c")]`.')
+            raise Unreadable(tr('Each pair needs two words, as in `[("a", "b"), ("a", "c")]`.'))
         return list(zip(words[::2], words[1::2], strict=True))
 
     def tidy(self, value: Any) -> list[Any]:
@@ -138,11 +148,11 @@ class Pairs(Words):
 
     def describe(self, right: Any) -> str:
         if self.ordered:
-            return "a list of (word, word) pairs, in order"
-        return "a list of (word, word) pairs, in any order"
+            return tr("a list of (word, word) pairs, in order")
+        return tr("a list of (word, word) pairs, in any order")
 
     def show(self, value: Any) -> str:
-        return ", ".join(f"({word(*pair)})" for pair in value)
+        return listed(pair(*both) for both in value)
 
 
 @dataclass(frozen=True)
@@ -151,18 +161,18 @@ class Bits(Form):
 
     def read(self, answer: Any, right: Any) -> str:
         typed = "".join(map(str, leaves(answer)))
-        bits = re.sub(r"""[\s,;'"\[\]()]""", "", reading.without_name(typed)).rstrip(
-            reading.FULL_STOPS
-        )
+        bits = reading.bits(typed)
         if not re.fullmatch("[01]+", bits):
-            raise Unreadable(f"I cannot read `{brief(answer, 80)}` as a string of 0s and 1s.")
+            raise Unreadable(
+                tr("I cannot read `{answer}` as a string of 0s and 1s.", answer=brief(answer, 80))
+            )
         return bits
 
     def tidy(self, value: Any) -> str:
         return "".join(str(int(bit)) for bit in value)
 
     def describe(self, right: Any) -> str:
-        return "a string of 0s and 1s"
+        return tr("a string of 0s and 1s")
 
     def show(self, value: Any) -> str:
         return f"<code>{value}</code>"

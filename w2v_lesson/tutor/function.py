@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from ..language import tr
 from .base import Kind, Question
 from .data import as_code, brief, from_data, leaves, to_data
 from .dice import Dice
-from .markup import code, fenced, paragraphs
+from .markup import code, fenced, listed, paragraphs, sentences
 from .result import Mistake, Result, diagnosis, unreadable
 from .trial import Caller, Outcome, trial, watched
 
@@ -28,7 +29,7 @@ class Function(Kind):
     arguments: str  # their names, as in "tokens, window"
     statement: str
     formula: str  # the second hint, as HTML
-    source: str  # the last hint: a model answer that needs only `np` and `w2v`
+    source: str  # the last hint: a model answer that needs only `np` and `w2v`, and has no prose
     solution: Caller
     cases: Callable[[Dice], Sequence[Case]]  # argument tuples, edge cases included
     mistakes: Sequence[Mistake] = ()
@@ -87,25 +88,25 @@ class FunctionQuestion(Question):
 
     @property
     def statement(self) -> str:
-        return self.kind.statement
+        return tr(self.kind.statement)
 
     @property
     def answer_form(self) -> str:
         call = f"<code>{self.name}({self.kind.arguments})</code>"
-        sentences = [f"<b>Answer</b> with the function {call}."]
+        said = [tr("<b>Answer</b> with the function {call}.", call=call)]
         can_be_altered = any(isinstance(x, list | dict | set | np.ndarray) for x in self.cases[0])
         if can_be_altered and self.kind.call is None:
-            sentences.append("It must leave its inputs unchanged.")
+            said.append(tr("It must leave its inputs unchanged."))
         if self.kind.allow:
-            allowed = ", ".join(f"<code>{name}</code>" for name in self.kind.allow)
-            sentences.append(f"From <code>w2v</code> you may use {allowed}.")
+            allowed = listed(f"<code>{name}</code>" for name in self.kind.allow)
+            said.append(tr("From <code>w2v</code> you may use {names}.", names=allowed))
         else:
-            sentences.append("Do not call <code>w2v</code> in it.")
-        return " ".join(sentences)
+            said.append(tr("Do not call <code>w2v</code> in it."))
+        return sentences(*said)
 
     @property
     def formula(self) -> str:
-        return self.kind.formula
+        return tr(self.kind.formula)
 
     @property
     def worked(self) -> str:
@@ -138,50 +139,60 @@ class FunctionQuestion(Question):
     def _judge(self, answer: Any) -> Result:
         if not _is_record(answer, len(self.cases)):
             return unreadable(
-                f"I need the function itself, so that I can call it: `{self.name}`, "
-                f"not `{self.name}(...)`."
+                tr(
+                    "I need the function itself, so that I can call it: `{name}`, "
+                    "not `{name}(...)`.",
+                    name=self.name,
+                )
             )
         trials = answer["trials"]
         if all(_did_nothing(outcome) for outcome in trials):
-            return Result(
-                "unanswered",
+            message = tr(
                 "Not answered yet: the function returns nothing. Replace the `...` with your "
-                "code, and end with `return`.",
+                "code, and end with `return`."
             )
+            return Result("unanswered", message)
         banned = [name for name in answer["borrowed"] if name not in self.kind.allow]
         if banned:
-            helper = brief(banned[0]).strip("'")
-            return Result(
-                "wrong",
-                f"This leaves the work to the helper's own `{helper}`. "
+            message = tr(
+                "This leaves the work to the helper's own `{name}`. "
                 "Write the calculation out yourself: that is the part worth having.",
+                name=brief(banned[0]).strip("'"),
             )
+            return Result("wrong", message)
         faults = [self._fault(i, outcome) for i, outcome in enumerate(trials)]
         if any(faults):
             return self._failure(trials, faults)
         if len(trials) <= 2:
-            return Result("correct", "Correct on every input that I tried.")
-        return Result("correct", f"Correct on all {len(trials)} inputs that I tried.")
+            return Result("correct", tr("Correct on every input that I tried."))
+        return Result(
+            "correct", tr("Correct on all {count} inputs that I tried.", count=len(trials))
+        )
 
     def _failure(self, trials: list[Outcome], faults: list[_Fault | None]) -> Result:
         """The verdict on a function with `faults`. What is known of the cause comes first."""
         failed = [(i, fault) for i, fault in enumerate(faults) if fault]
         i, fault = failed[0]
         evidence = [
-            f"It fails on {len(failed)} of {len(trials)} inputs. To see the smallest, run this in "
-            "a new cell:",
+            tr(
+                "It fails on {failed} of {all} inputs. To see the smallest, run this in a new "
+                "cell:",
+                failed=len(failed),
+                all=len(trials),
+            ),
             fenced(self._call(i)),
             *fault.shown,
         ]
         found = [m for m in self.kind.mistakes if self._behaves_like(m, trials)]
         # The planted bug is not the student's mistake, and naming it would end the hunt.
         if any(mistake.id == self.kind.bug for mistake in found):
-            lines = ["Not mended yet: the bug is still there.", *evidence]
+            lines = [tr("Not mended yet: the bug is still there."), *evidence]
             return Result("unanswered", "\n".join(lines))
         if found:
-            lines = [f"Not right. {diagnosis(found)}", fault.complaint, *evidence]
+            lines = [sentences(tr("Not right."), diagnosis(found)), fault.complaint, *evidence]
             return Result("wrong", "\n".join(filter(None, lines)), found[0].id)
-        return Result("wrong", "\n".join([f"Not right. {fault.complaint}".strip(), *evidence]))
+        lines = [sentences(tr("Not right."), fault.complaint), *evidence]
+        return Result("wrong", "\n".join(lines))
 
     def _call(self, i: int) -> str:
         """Code that calls the student's function on case `i`."""
@@ -197,23 +208,24 @@ class FunctionQuestion(Question):
         """What is wrong with the outcome of case `i`, if anything."""
         if "error" in outcome:
             report = f"{outcome.get('where', '')}\n{outcome['error']}"
-            return _Fault("Your function stopped with an error.", ["It raised:", fenced(report)])
+            shown = [tr("It raised:"), fenced(report)]
+            return _Fault(tr("Your function stopped with an error."), shown)
         value = outcome.get("value")
         if self.kind.verify:
             try:
                 complaint = self.kind.verify(value, *self.cases[i])
             except Exception:  # The value can be any JSON at all.
-                complaint = "That is not the form of result that the question asks for."
+                complaint = tr("That is not the form of result that the question asks for.")
             if complaint:
                 # With `call`, the value is not what the student's function returned.
-                return _Fault(complaint, [] if self.kind.call else [f"Yours: `{brief(value)}`"])
+                return _Fault(complaint, [] if self.kind.call else [_yours(value)])
         else:
             expected = from_data(self._reference(self.kind.solution)[i]["value"])
             if not same(value, expected, self.kind.tolerance):
-                return _Fault("", [f"Yours: `{brief(value)}`", f"Expected: `{brief(expected)}`"])
+                return _Fault("", [_yours(value), tr("Expected: `{value}`", value=brief(expected))])
         if outcome.get("changed"):
             return _Fault(
-                "The result is right, but your function altered its input. Work on a copy.", []
+                tr("The result is right, but your function altered its input. Work on a copy."), []
             )
         return None
 
@@ -225,6 +237,10 @@ class FunctionQuestion(Question):
             if not same(theirs.get("value"), from_data(known.get("value")), self.kind.tolerance):
                 return False
         return True
+
+
+def _yours(value: Any) -> str:
+    return tr("Yours: `{value}`", value=brief(value))
 
 
 def _size(case: Case) -> int:

@@ -7,16 +7,17 @@ from hashlib import sha256
 from types import EllipsisType
 
 from .. import palette
+from ..language import later, tr
 from .markup import Note, box, paragraphs, text
 from .registry import deal
 
-NO_ID = 'Type your id between the quotes, as in my_id = "123456", and run this cell again.'
-WELCOME = "Your numbers are dealt for the id `{id}`. Check that it is yours, then go on."
-UNLISTED = (
+NO_ID = later('Type your id between the quotes, as in my_id = "123456", and run this cell again.')
+WELCOME = later("Your numbers are dealt for the id `{id}`. Check that it is yours, then go on.")
+UNLISTED = later(
     "The id `{id}` is not on the class list. Correct it now, because another id gets other "
     "numbers. If it is right, as it may be if you joined late, go on: that costs no marks."
 )
-OTHER_RELEASE = (
+OTHER_RELEASE = later(
     "Stop: your copy of the course deals other numbers than your instructor's, so the checks here "
     "would mislead you. Install the release that your instructor uses, and restart the kernel."
 )
@@ -63,7 +64,7 @@ def sign_in(student_id: str | int | EllipsisType, key: str, questions: str, roll
 
     typed = "" if student_id is ... else str(student_id).strip()
     if not typed:
-        raise NoId(NO_ID)
+        raise NoId(tr(NO_ID))
     seed = seed_from(key, folded(typed))
     entries = [entry for entry in roll.split() if entry.startswith(_tag(seed))]
     try:
@@ -77,7 +78,7 @@ def sign_in(student_id: str | int | EllipsisType, key: str, questions: str, roll
         message, colour = OTHER_RELEASE, palette.ERROR
     else:
         message, colour = WELCOME, palette.V_IN
-    note = Note(box(paragraphs(text(message.format(id=typed))), colour))
+    note = Note(box(paragraphs(text(tr(message, id=typed))), colour))
     # The metadata is saved with the notebook, which is how the grader learns of it.
     display(note, metadata={"w2v": {"other_release": message == OTHER_RELEASE}})
     return seed

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from ..language import later, tr
+from ..text import normalise
 from .data import brief, leaves
 from .forms import Impossible, Unreadable
+from .markup import listed, sentences
 from .result import Mistake, Result, diagnosis, missing, unreadable
 from .working import Slip, Values, Working
 
-UNKNOWN = "It matches none of the slips that I know, so I will not guess at the cause."
+UNKNOWN = later("It matches none of the slips that I know, so I will not guess at the cause.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,14 +32,18 @@ def mark(working: Working, answer: Any) -> Result:
     names = [part.name for part in working.parts]
     if isinstance(answer, dict):
         spelling = {name.lower(): name for name in names}
-        typed = {spelling.get(key.strip().lower(), key): value for key, value in answer.items()}
+        typed = {spelling.get(normalise(key).strip(), key): value for key, value in answer.items()}
     elif len(names) == 1 or working.shortcut:
         typed = {names[-1]: answer}
     else:
-        return unreadable(f"This one goes step by step: give a dict with the keys {_keys(names)}.")
+        return unreadable(
+            tr("This one goes step by step: give a dict with the keys {keys}.", keys=_keys(names))
+        )
     strays = [key for key in typed if key not in names]
     if strays:
-        return unreadable(f"There is no step `{brief(strays[0])}`. Use {_keys(names)}.")
+        return unreadable(
+            tr("There is no step `{step}`. Use {keys}.", step=brief(strays[0]), keys=_keys(names))
+        )
 
     marks: list[_Mark] = []
     with np.errstate(all="ignore"):
@@ -74,7 +81,8 @@ def _mark_step(working: Working, typed: Any, earlier: list[_Mark]) -> _Mark:
         if found:
             result = Result("wrong", diagnosis(found), found[0].id)
         else:
-            result = Result("wrong", form.remark(value, right) or f"{UNKNOWN} {part.tip}")
+            remark = form.remark(value, right) or sentences(tr(UNKNOWN), tr(part.tip))
+            result = Result("wrong", remark)
     if isinstance(right, np.ndarray) and value.shape != right.shape:
         value = expected
     return _Mark(
@@ -135,19 +143,24 @@ def _verdict(working: Working, marks: list[_Mark], steps: dict[str, str]) -> Res
         if step.result.unreadable:
             if len(marks) == 1:
                 return step.result
-            return unreadable(f"Type the step `{step.name}` again. {step.result.message}")
+            again = tr("Type the step `{step}` again.", step=step.name)
+            return unreadable(sentences(again, step.result.message))
     for step in marks:
         if step.result.status == "wrong":
             return Result("wrong", _about_a_slip(step, steps), step.result.mistake)
 
     right, to_do = _having(steps, "correct"), _having(steps, "unanswered")
     if not to_do or (working.shortcut and marks[-1].result.correct):
-        return Result("correct", "Correct.")
+        return Result("correct", tr("Correct."))
     if len(marks) == 1:
         return marks[0].result
     if right:
-        return Result("unanswered", f"Right so far: {_code(right)}. Still to do: {_code(to_do)}.")
-    return Result("unanswered", f"Not answered yet. Start with `{to_do[0]}`: each step is checked.")
+        message = tr(
+            "Right so far: {right}. Still to do: {left}.", right=_code(right), left=_code(to_do)
+        )
+    else:
+        message = tr("Not answered yet. Start with `{step}`: each step is checked.", step=to_do[0])
+    return Result("unanswered", message)
 
 
 def _about_a_slip(first: _Mark, steps: dict[str, str]) -> str:
@@ -155,19 +168,22 @@ def _about_a_slip(first: _Mark, steps: dict[str, str]) -> str:
     *before, last = steps
     last_alone = first.name == last and _having(steps, "unanswered") == before
     if last_alone:
-        lines = [f"Not right. {first.result.message}"]
+        opening = tr("Not right.")
     else:
-        lines = [f"The first wrong step is `{first.name}`. {first.result.message}"]
+        opening = tr("The first wrong step is `{step}`.", step=first.name)
+    lines = [sentences(opening, first.result.message)]
     right, following = _having(steps, "correct"), _having(steps, "follows")
     also_wrong = _having(steps, "wrong")[1:]
     if right:
-        lines.append(f"Right so far: {_code(right)}.")
+        lines.append(tr("Right so far: {steps}.", steps=_code(right)))
     if following:
-        lines.append(f"Later steps that are right, given your values: {_code(following)}.")
+        lines.append(
+            tr("Later steps that are right, given your values: {steps}.", steps=_code(following))
+        )
     if also_wrong:
-        lines.append(f"Then look again at {_code(also_wrong)}.")
+        lines.append(tr("Then look again at {steps}.", steps=_code(also_wrong)))
     if last_alone and before and not first.result.mistake:
-        lines.append("Give me the earlier steps too, and I will find the first wrong one.")
+        lines.append(tr("Give me the earlier steps too, and I will find the first wrong one."))
     return "\n".join(lines)
 
 
@@ -176,7 +192,7 @@ def _having(steps: dict[str, str], status: str) -> list[str]:
 
 
 def _code(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+    return listed(f"`{name}`" for name in names)
 
 
 def _keys(names: list[str]) -> str:

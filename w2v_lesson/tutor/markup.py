@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import palette
+from ..language import later, tr
 
 FENCE = re.compile(r"(?s)\n?```\n(.*?)\n```\n?")
 
@@ -49,9 +50,41 @@ def dot(a: Iterable[float], b: Iterable[float]) -> str:
     return " + ".join(f"{term(x)} × {term(y)}" for x, y in zip(a, b, strict=True))
 
 
+def _joined(template: str, pieces: Iterable[str]) -> str:
+    first, *rest = list(filter(None, pieces)) or [""]
+    for piece in rest:
+        first = tr(template, before=first, after=piece)
+    return first
+
+
+def sentences(*said: str) -> str:
+    """Whole sentences in a row, with whatever the language puts between two."""
+    return _joined(later("{before} {after}"), said)
+
+
+def listed(items: Iterable[str]) -> str:
+    """The items of a list within a sentence."""
+    return _joined(later("{before}, {after}"), items)
+
+
+def either(items: Iterable[str]) -> str:
+    """Items of which one is to be chosen."""
+    return _joined(later("{before} or {after}"), items)
+
+
+def clauses(items: Iterable[str]) -> str:
+    """Longer items, which may have commas of their own."""
+    return _joined(later("{before}; {after}"), items)
+
+
 def word(*words: str) -> str:
     """One word or several, set off from the sentence around them."""
-    return ", ".join(f"<b><i>{escape(w)}</i></b>" for w in words)
+    return listed(f"<b><i>{escape(w)}</i></b>" for w in words)
+
+
+def pair(first: str, second: str) -> str:
+    """Two words, written as Python writes a pair."""
+    return f"({word(first)}, {word(second)})"
 
 
 def text(message: str) -> str:

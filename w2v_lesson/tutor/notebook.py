@@ -9,8 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from .. import language
 from ..disk import course_folder
 from .registry import names
+
+PARTS = ("notebooks", "exercises", "solutions")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +38,15 @@ def folder() -> Path:
     return Path.cwd()
 
 
+def part() -> Path:
+    """The same, but exercises/ for a translation of the exercises, and so on."""
+    if folder().parent.name in PARTS and folder().name in language.available():
+        return folder().parent
+    return folder()
+
+
 def is_lesson() -> bool:
-    return folder().name == "notebooks" and (folder().parent / "exercises").is_dir()
+    return part().name == "notebooks" and (part().parent / "exercises").is_dir()
 
 
 def this_exercise() -> Exercise | None:
@@ -45,11 +55,31 @@ def this_exercise() -> Exercise | None:
     return _read(Path(path)) if path else None
 
 
-@cache
 def exercises() -> list[Exercise]:
-    """The course's exercises, in order. A grader's copy of the helper has none."""
-    paths = sorted(course_folder().glob("solutions/[0-9][0-9]_*.ipynb"))
-    return [exercise for exercise in map(_read, paths) if exercise]
+    """The course's exercises, in order. A grader's copy of the helper has none.
+
+    solutions/ is their source, and is ahead of exercises/ during a refresh. The web edition has
+    only exercises/.
+    """
+    spoken = language.current()
+    own = _exercises_in(course_folder() / "solutions", spoken)
+    return own or _exercises_in(course_folder() / "exercises", spoken)
+
+
+@cache
+def _exercises_in(place: Path, spoken: str) -> list[Exercise]:
+    paths = sorted(place.glob("[0-9][0-9]_*.ipynb"))
+    found = [_read(language.edition(place, spoken) / path.name) or _read(path) for path in paths]
+    return [exercise for exercise in found if exercise]
+
+
+def way_to(exercise: Exercise) -> str:
+    """The relative path of the student's own copy of it, or "" if there is none nearby."""
+    english = Path("../exercises" if part() == folder() else "../../exercises")
+    for place in language.edition(english, language.current()), english:
+        if (folder() / place / exercise.file_name).exists():
+            return (place / exercise.file_name).as_posix()
+    return ""
 
 
 def _read(path: Path) -> Exercise | None:

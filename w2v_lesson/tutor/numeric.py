@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..functions import Floats
+from ..language import tr
 from .data import brief
 from .forms import Form, Impossible, Unreadable
-from .markup import vec
+from .markup import sentences, vec
 from .reading import number_or_list
 
 FLOAT_NOISE = 1e-7
@@ -19,13 +20,12 @@ FLOAT_NOISE = 1e-7
 
 def _shape(shape: tuple[int, ...]) -> str:
     if not shape:
-        return "one number"
+        return tr("one number")
     if shape == (1,):
-        return "a list of 1 number"
+        return tr("a list of 1 number")
     if len(shape) == 1:
-        return f"a list of {shape[0]} numbers"
-    size = " × ".join(map(str, shape))
-    return f"a {size} matrix"
+        return tr("a list of {count} numbers", count=shape[0])
+    return tr("a {size} matrix", size=" × ".join(map(str, shape)))
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,21 @@ class Numbers(Form):
             value = self.tidy(self._numbers(answer, right.shape))
         except (ValueError, ZeroDivisionError):
             raise Unreadable(
-                f"I cannot read `{brief(answer, 80)}`. Type just {self.describe(right)}."
+                tr(
+                    "I cannot read `{answer}`. Type just {form}.",
+                    answer=brief(answer, 80),
+                    form=self.describe(right),
+                )
             ) from None
         if np.isnan(value).any():
             raise Impossible(
-                "Your answer holds NaN, “not a number”. It comes from 0/0, ∞/∞ or the logarithm "
-                "of a negative number: look for the first value where it appears."
+                tr(
+                    "Your answer holds NaN, “not a number”. It comes from 0/0, ∞/∞ or the "
+                    "logarithm of a negative number: look for the first value where it appears."
+                )
             )
         if np.isinf(value).any():
-            raise Impossible("Your answer is infinite. Look for log(0), or a division by zero.")
+            raise Impossible(tr("Your answer is infinite. Look for log(0), or a division by zero."))
         return value
 
     def _numbers(self, answer: Any, shape: tuple[int, ...]) -> Any:
@@ -104,25 +110,33 @@ class Numbers(Form):
 
     def remark(self, answer: Any, right: Any) -> str:
         if answer.shape != right.shape:
-            shapes = f"I expected {_shape(right.shape)}, and this is {_shape(answer.shape)}."
+            shapes = tr(
+                "I expected {expected}, and this is {found}.",
+                expected=_shape(right.shape),
+                found=_shape(answer.shape),
+            )
             if answer.shape == (2,) and not right.shape and (answer % 1 == 0).all():
-                return f"{shapes} In Python a comma makes a pair: write 1.5 or 1500, with no comma."
+                advice = tr("In Python a comma makes a pair: write 1.5 or 1500, with no comma.")
+                return sentences(shapes, advice)
             return shapes
         misses = [pair for pair in _entries(answer, right) if not self._agree(*pair)]
         if all(self._is_too_short(*pair) for pair in misses):
-            return f"It agrees as far as it goes, but keep {self.places} decimal places."
+            return tr(
+                "It agrees as far as it goes, but keep {places} decimal places.", places=self.places
+            )
         if right.ndim == 1 and self.matches(np.sort(answer), np.sort(right)):
-            return "These are the right numbers in the wrong order."
+            return tr("These are the right numbers in the wrong order.")
         if len(misses) == right.size:
             return ""
         first = list(_entries(answer, right)).index(misses[0])
         if right.ndim == 2:
             row, column = divmod(first, right.shape[1])
-            return (
-                f"Part of it agrees; start with row {row + 1}, column {column + 1} "
-                "(counting from 1)."
+            return tr(
+                "Part of it agrees; start with row {row}, column {column} (counting from 1).",
+                row=row + 1,
+                column=column + 1,
             )
-        return f"Part of it agrees; start with entry {first + 1} (counting from 1)."
+        return tr("Part of it agrees; start with entry {entry} (counting from 1).", entry=first + 1)
 
     def _is_too_short(self, answer: float, value: float) -> bool:
         return any(_is_rounding(answer, value, places) for places in range(1, self.places))
@@ -130,14 +144,18 @@ class Numbers(Form):
     def describe(self, right: Any) -> str:
         shape = _shape(right.shape)
         if self.places and right.ndim == 2:
-            return f"{shape}, as a list of rows, to {self.places} decimal places"
+            return tr(
+                "{shape}, as a list of rows, to {places} decimal places",
+                shape=shape,
+                places=self.places,
+            )
         if self.places:
-            return f"{shape}, to {self.places} decimal places"
+            return tr("{shape}, to {places} decimal places", shape=shape, places=self.places)
         if right.ndim == 2:
-            return f"{shape} of whole numbers, as a list of rows"
+            return tr("{shape} of whole numbers, as a list of rows", shape=shape)
         if right.ndim == 1:
-            return f"a list of {right.size} whole numbers"
-        return "one whole number"
+            return tr("a list of {count} whole numbers", count=right.size)
+        return tr("one whole number")
 
     def show(self, value: Any) -> str:
         return vec(value, self.places)

@@ -1,4 +1,4 @@
-"""Read numbers and words out of text, as people type them."""
+"""Read numbers and words out of text, as people type them, whatever language is being spoken."""
 
 import re
 import unicodedata
@@ -7,6 +7,9 @@ from typing import Any
 from ..text import normalise
 
 FULL_STOPS = ".。…"
+# What a Chinese input method gives for these keys, where NFKC does not undo it.
+BRACKETS = str.maketrans("【】〔〕「」", "[][][]")
+QUOTES = "[\"'“”‘’]"
 
 
 def number_or_list(typed: str, shape: tuple[int, ...], whole: bool) -> Any:
@@ -17,12 +20,15 @@ def number_or_list(typed: str, shape: tuple[int, ...], whole: bool) -> Any:
     >>> number_or_list("z = 75%.", (), False), number_or_list("a = 1, b = 2 and c = 3", (3,), True)
     (0.75, [1.0, 2.0, 3.0])
     """
+    if shape:
+        # These commas bring their own space. Only in a count can one stand within a number.
+        typed = re.sub("、" if whole else "[、，]", ", ", typed)
     typed = _plain_signs(typed).rstrip(FULL_STOPS + " ")
     if shape and len(re.findall("[=≈:]", typed)) > 1:  # Each entry has a name.
         typed = re.sub(r"[^-+\d\s.,;%\[\]()][^=≈:,;]*[=≈:] *", " ", typed)
     else:
         typed = re.split(r"[=≈]|(?<!\d):", typed)[-1]
-    typed = re.sub(r"(?i),? and ", "; " if len(shape) < 2 else ", ", typed).strip()
+    typed = re.sub(r"(?i),? and |,? *[和与] *", "; " if len(shape) < 2 else ", ", typed).strip()
     if len(shape) == 2:
         rows = re.split(r"[\])]\s*[,;]?\s*[\[(]|[;\n]", typed)
         return [_entries(row, shape[1], whole) for row in rows if row.strip()]
@@ -39,8 +45,10 @@ def number_or_list(typed: str, shape: tuple[int, ...], whole: bool) -> Any:
 
 def _plain_signs(typed: str) -> str:
     typed = re.sub("[⁰¹²³⁴-⁹]+", r"^\g<0>", typed)  # NFKC would turn 10⁵ into 105.
-    typed = unicodedata.normalize("NFKC", typed)
-    typed = re.sub("[−–—‐‑]", "-", typed)
+    typed = unicodedata.normalize("NFKC", typed).translate(BRACKETS)
+    typed = re.sub(QUOTES, "", typed)
+    typed = re.sub(r"。(?=\d)", ".", typed)
+    typed = re.sub("——|[−–—‐‑]", "-", typed)
     typed = re.sub(" ?[/⁄] ?", "/", typed)
     typed = re.sub(" +%", "%", typed)
     return re.sub(r"([-+]) +", r"\1", typed)
@@ -73,13 +81,18 @@ def without_name(typed: str) -> str:
     return re.sub(r"^[\w ]*[=:]", "", unicodedata.normalize("NFKC", typed))
 
 
+def bits(typed: str) -> str:
+    """A typed code without its name, and without whatever stands between its digits."""
+    return re.sub(r"[\s,;、\[\]()]", "", _plain_signs(without_name(typed))).rstrip(FULL_STOPS)
+
+
 def words(typed: str, right: list[str]) -> list[str]:
     """The words of a typed list. "and" joins them, unless it is one of the `right` words.
 
     >>> words("Context: a, b and c.", ["a"]), words("猫、沙发和上", ["猫"])
     (['a', 'b', 'c'], ['猫', '沙发', '上'])
     """
-    typed = normalise(without_name(typed))
+    typed = normalise(without_name(typed)).replace("‘", "'")  # the key gives ‘ and ’ in turn
     if "和" not in "".join(right):
         typed = re.sub(r"(?<=.)和(?=.)", " ", typed)
     found = re.findall(r"\w+(?:['-]\w+)*", typed)

@@ -1,7 +1,8 @@
 """The latest verdict on each question, kept on disk for another day.
 
 Each question has a file of its own, so that several kernels can write at once. The files are in a
-hidden folder beside `exercises/`, or beside a notebook that lies anywhere else.
+hidden folder beside `exercises/`, or beside a notebook that lies anywhere else. So all
+languages share them.
 """
 
 import json
@@ -19,11 +20,11 @@ SWITCH = "W2V_LESSON_PROGRESS"  # "off" for tests, refresh and grading
 def is_kept() -> bool:
     """Whether this is a student's notebook, not a script, a test or a model solution."""
     in_notebook = "get_ipython" in notebook.variables()
-    return in_notebook and os.environ.get(SWITCH) != "off" and notebook.folder().name != "solutions"
+    return in_notebook and os.environ.get(SWITCH) != "off" and notebook.part().name != "solutions"
 
 
 def _path(name: str, seed: int | None) -> Path:
-    home = notebook.folder()
+    home = notebook.part()
     if home.name == "exercises" or notebook.is_lesson():
         home = home.parent
     stem = name if seed is None else f"{name}-{seed}"

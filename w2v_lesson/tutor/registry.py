@@ -9,9 +9,11 @@ from importlib import import_module
 from numbers import Integral
 from typing import TypeVar
 
+from ..language import tr
 from . import topics
 from .base import Kind, Question
 from .calculation import Calculation, HandQuestion
+from .markup import either, listed
 from .working import Values
 
 K = TypeVar("K", bound=Kind)
@@ -69,19 +71,30 @@ def kinds() -> dict[str, Kind]:
 
 def mistake_titles() -> dict[str, str]:
     """The short title of every mistake, by id."""
-    return {m.id: m.title for kind in kinds().values() for m in kind.all_mistakes()}
+    return {m.id: tr(m.title) for kind in kinds().values() for m in kind.all_mistakes()}
 
 
 def kind_of(name: str) -> Kind:
     """The kind of the question called `name`."""
     if not isinstance(name, str):
-        raise TypeError('the question\'s name comes first, in quotes: check("logit", answer)')
+        raise TypeError(tr('the question\'s name comes first, in quotes: check("logit", answer)'))
     if name not in _entries():
-        close = " or ".join(map(repr, get_close_matches(name.lower(), names())))
+        close = either(map(repr, get_close_matches(name.lower(), names())))
         if close:
-            raise ValueError(f"there is no question called {name!r}; did you mean {close}?")
-        choices = ", ".join(names())
-        raise ValueError(f"there is no question called {name!r}; choose from {choices}")
+            raise ValueError(
+                tr(
+                    "there is no question called {name}; did you mean {close}?",
+                    name=repr(name),
+                    close=close,
+                )
+            )
+        raise ValueError(
+            tr(
+                "there is no question called {name}; choose from {choices}",
+                name=repr(name),
+                choices=listed(names()),
+            )
+        )
     return _ENTRIES[name].kind
 
 
@@ -89,7 +102,7 @@ def deal(name: str, seed: int | None = None) -> Question:
     """A new copy of a question. A seed gives it fresh numbers, even if it is a worked example."""
     kind, entry = kind_of(name), _ENTRIES[name]
     if seed is not None and (isinstance(seed, bool) or not isinstance(seed, Integral)):
-        raise TypeError(f"seed must be a whole number, such as 7, not {seed!r}")
+        raise TypeError(tr("seed must be a whole number, such as 7, not {seed}", seed=repr(seed)))
     question: Question
     if seed is None and entry.given is not None and isinstance(kind, Calculation):
         question = HandQuestion(kind, name, None, entry.given)

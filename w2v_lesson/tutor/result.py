@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from .. import palette
+from ..language import tr
 from .markup import box, lines, paragraphs
 
 Status = Literal["correct", "wrong", "unanswered"]
+BLANKS = ("", "...", "…", "……", "。。。")
 LOOK = {
     "correct": ("✓", palette.V_IN),
     "wrong": ("✗", palette.ERROR),
@@ -77,20 +79,22 @@ class AnyOf(list[Any]):
 def diagnosis(found: Sequence[Mistake]) -> str:
     """One message for the mistakes that give the student's result. That match is no proof."""
     if len(found) > 1:
-        said = ["More than one slip gives this result. The likely cause is one of these."]
+        said = [tr("More than one slip gives this result. The likely cause is one of these.")]
         for mistake in found:
             if mistake.convention:
-                said.append(f"• Another convention. {mistake.message}")
+                said.append(tr("• Another convention. {message}", message=tr(mistake.message)))
             else:
-                said.append(f"• {mistake.message}")
+                said.append(f"• {tr(mistake.message)}")
         return "\n".join(said)
     (mistake,) = found
     if mistake.convention:
-        return (
+        opening = tr(
             "The likely cause is that you followed another convention, which gives just this "
-            f"result.\n{mistake.message}"
+            "result."
         )
-    return f"Here is the likely cause, since it gives just your result.\n{mistake.message}"
+    else:
+        opening = tr("Here is the likely cause, since it gives just your result.")
+    return f"{opening}\n{tr(mistake.message)}"
 
 
 def unreadable(message: str) -> Result:
@@ -100,12 +104,12 @@ def unreadable(message: str) -> Result:
 
 def missing(answer: Any) -> Result | None:
     """The result for an answer that is not there, or None if there is one."""
-    if answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…")):
-        return Result("unanswered", "Not answered yet. Put your answer in place of the `...`.")
+    if answer is ... or (isinstance(answer, str) and answer.strip() in BLANKS):
+        return Result("unanswered", tr("Not answered yet. Put your answer in place of the `...`."))
     if answer is None:
-        return Result(
-            "unanswered",
+        message = tr(
             "Your answer is `None`. That is what `print(...)` gives, and any function that ends "
-            "without `return`; assign the value itself.",
+            "without `return`; assign the value itself."
         )
+        return Result("unanswered", message)
     return None

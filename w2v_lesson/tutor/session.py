@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..language import tr
 from . import notebook, record
 from .base import Question
 from .markup import Note
@@ -62,8 +63,9 @@ def check(
     result = asked.check(answer)
     note_attempt(asked, answer, result)
     if result.status == "wrong" and shown is not asked and asked.category != "function":
-        note = (
-            f"You last looked at another deal of this question. For that, use `seed={shown.seed}`."
+        note = tr(
+            "You last looked at another deal of this question. For that, use `seed={seed}`.",
+            seed=shown.seed,
         )
         return replace(result, message=f"{result.message}\n{note}")
     return result

@@ -4,20 +4,27 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from .. import palette
+from ..language import later, tr
 from . import notebook, record, session
 from .base import Question
-from .markup import Note, box, paragraphs, table, text
+from .markup import Note, box, paragraphs, sentences, table, text
 from .notebook import Exercise
 from .registry import deal, mistake_titles
 from .result import LOOK, Result
 
-STATES = {"correct": "correct", "wrong": "not right yet", "unanswered": "unanswered"}
-RUN_FIRST = "I cannot tell yet which questions are yours. Run the cells above first."
-FROM_RECORD = (
+STATES = {
+    "correct": later("correct"),
+    "wrong": later("not right yet"),
+    "unanswered": later("unanswered"),
+}
+RUN_FIRST = later("I cannot tell yet which questions are yours. Run the cells above first.")
+FROM_RECORD = later(
     "* As it stood before this kernel started. To check it afresh, run its answer's cell and "
     "then this one."
 )
-LOST = "These results will not be here next time, because I cannot write to the notebook's folder."
+LOST = later(
+    "These results will not be here next time, because I cannot write to the notebook's folder."
+)
 
 
 def progress(*names: str, course: bool = False) -> Note:
@@ -39,7 +46,7 @@ def progress(*names: str, course: bool = False) -> Note:
         return _summary(others, [])
     if not saved and any(map(_is_begun, notebook.exercises())):
         return _course()
-    return Note(box(paragraphs(RUN_FIRST), palette.NEUTRAL))
+    return Note(box(paragraphs(tr(RUN_FIRST)), palette.NEUTRAL))
 
 
 def _named(names: Sequence[str]) -> list[Question]:
@@ -115,17 +122,23 @@ def _summary(counted: list[Question], others: list[Question]) -> Note:
     done = sum(_standing(question)[0].correct for question in counted)
     total = len(counted)
     if done == total:
-        heading, colour = f"<b>{done} of {total} correct.</b> Well done.", LOOK["correct"][1]
+        heading = tr("<b>{done} of {total} correct.</b> Well done.", done=done, total=total)
+        colour = LOOK["correct"][1]
     else:
-        heading = f"<b>{done} of {total} correct,</b> and {total - done} to go."
+        heading = tr(
+            "<b>{done} of {total} correct,</b> and {left} to go.",
+            done=done,
+            total=total,
+            left=total - done,
+        )
         colour = palette.NEUTRAL
     body = paragraphs(heading) + table(map(_row, counted))
     if others:
-        body += paragraphs("Besides those:") + table(map(_row, others))
+        body += paragraphs(tr("Besides those:")) + table(map(_row, others))
     if any(_standing(question)[1] for question in counted + others):
-        body += paragraphs(FROM_RECORD)
+        body += paragraphs(tr(FROM_RECORD))
     if any(attempt.lost for attempt in session.ATTEMPTS.values()):
-        body += paragraphs(LOST)
+        body += paragraphs(tr(LOST))
     return Note(box(body, colour))
 
 
@@ -134,10 +147,10 @@ def _row(question: Question) -> list[str]:
     name = question.name
     if question.seed is not None and not question.handout:
         name = f"{name}, seed={question.seed}"
-    state = f"{_sign(result)} {STATES[result.status]}"
+    state = f"{_sign(result)} {tr(STATES[result.status])}"
     mistake = mistake_titles().get(result.mistake) if result.mistake else None
     if mistake:
-        state = f"{state} (likely cause: {text(mistake)})"
+        state = tr("{state} (likely cause: {mistake})", state=state, mistake=text(mistake))
     if is_old:
         state = f"{state} *"
     return [text(question.title), f"<code>{name}</code>", state]
@@ -162,21 +175,25 @@ def _last_change(exercise: Exercise) -> float:
 
 def _link(exercise: Exercise) -> str:
     """The exercise's title, which leads to it from inside the course's folders."""
-    if not (notebook.folder().parent / "exercises" / exercise.file_name).exists():
+    way = notebook.way_to(exercise)
+    if not way:
         return text(exercise.title)
-    return f'<a href="../exercises/{quote(exercise.file_name)}">{text(exercise.title)}</a>'
+    return f'<a href="{quote(way)}">{text(exercise.title)}</a>'
 
 
 def _course() -> Note:
     exercises = notebook.exercises()
     if not any(map(_is_begun, exercises)):
-        nothing = "No answers are on record yet. As you check those of an exercise, they show here."
+        nothing = tr(
+            "No answers are on record yet. As you check those of an exercise, they show here."
+        )
         return Note(box(paragraphs(nothing), palette.NEUTRAL))
     rows, done, total = [], 0, 0
     for exercise in exercises:
         results = _recorded(exercise)
         right = sum(result.correct for result in results)
-        rows.append([_link(exercise), f"{right} of {len(results)}", " ".join(map(_sign, results))])
+        score = tr("{right} of {total}", right=right, total=len(results))
+        rows.append([_link(exercise), score, " ".join(map(_sign, results))])
         done += right
         total += len(results)
 
@@ -185,11 +202,10 @@ def _course() -> Note:
     in_turn = exercises[latest:] + exercises[:latest]
     unfinished = [exercise for exercise in in_turn if not all(_recorded(exercise))]
     if not unfinished:
-        heading = f"<b>{done} of {total} correct.</b> You have finished the course."
+        advice = tr("You have finished the course.")
     elif _is_begun(unfinished[0]):
-        heading = f"<b>{done} of {total} correct.</b> Go on with {_link(unfinished[0])}"
+        advice = tr("Go on with {exercise}", exercise=_link(unfinished[0]))
     else:
-        heading = (
-            f"<b>{done} of {total} correct.</b> Next, after its lesson: {_link(unfinished[0])}"
-        )
+        advice = tr("Next, after its lesson: {exercise}", exercise=_link(unfinished[0]))
+    heading = sentences(tr("<b>{done} of {total} correct.</b>", done=done, total=total), advice)
     return Note(box(paragraphs(heading) + table(rows), palette.ACCENT))

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from ..language import tr
 from .data import to_data
 
 Caller = Callable[..., Any]
@@ -97,7 +98,8 @@ def _where(error: BaseException) -> str:
     places = []
     for function, file, number in dict.fromkeys(lines):  # A recursion is shown once.
         source = linecache.getline(file, number).strip()
-        places.append(f"line {number}, in {function}\n    {source}".rstrip())
+        place = tr("line {number}, in {function}", number=number, function=function)
+        places.append(f"{place}\n    {source}".rstrip())
     return "\n".join(places)[-LONGEST_ERROR:]
 
 

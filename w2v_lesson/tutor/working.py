@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..language import later
 from .forms import Form
 from .numeric import Numbers
 from .result import AnyOf, Mistake
@@ -35,7 +36,7 @@ class Part:
     working: Callable[[Given], str]  # HTML, with them; the value itself is appended
     form: Form = Numbers()
     mistakes: Sequence[Mistake] = ()
-    tip: str = "Redo it one term at a time, writing down each value and its sign."
+    tip: str = later("Redo it one term at a time, writing down each value and its sign.")
 
     def written(self, value: Any, rounded: bool) -> Any:
         """The value as it goes on to the later parts."""
@@ -84,13 +85,13 @@ class Working:
 
     def carry(self, start: int, known: Values, rounded: bool = False) -> list[Slip]:
         """Each mistake of part `start`, with the values that follow from it as far as they can."""
-        first, *later = self.parts[start:]
+        first, *rest = self.parts[start:]
         before = self.given | {part.name: known[part.name] for part in self.parts[:start]}
         found = []
         for mistake in first.mistakes:
             for wrong in first.outcomes(mistake.compute, before):
                 values = before | {first.name: first.written(wrong, rounded)}
-                for part in later:
+                for part in rest:
                     options = part.outcomes(part.compute, values)
                     if not options:
                         break
