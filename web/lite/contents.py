@@ -1,0 +1,43 @@
+"""The notebooks that JupyterLite offers: the course's own, but for their metadata."""
+
+import hashlib
+import json
+from typing import Any
+
+from .. import course
+from ..course import ROOT
+
+# What the browser's kernel would write on opening, so that a notebook only read is never stored.
+KERNEL_METADATA = {
+    "kernelspec": {"display_name": "Python (Pyodide)", "language": "python", "name": "python"},
+    "language_info": {
+        "codemirror_mode": {"name": "python", "version": 3},
+        "file_extension": ".py",
+        "mimetype": "text/x-python",
+        "name": "python",
+        "nbconvert_exporter": "python",
+        "pygments_lexer": "ipython3",
+        "version": "3.8",
+    },
+}
+
+
+def exercises() -> list[str]:
+    """The path of every exercise in every language."""
+    found = [*ROOT.glob("exercises/*.ipynb"), *ROOT.glob("exercises/[!.]*/*.ipynb")]
+    return sorted(path.relative_to(ROOT).as_posix() for path in found)
+
+
+def notebooks() -> dict[str, Any]:
+    """Each notebook that needs no compiled trainer, by its path."""
+    lessons = [page.source for page in course.pages() if not page.needs_trainer]
+    return {path: _adapted(path) for path in lessons + exercises()}
+
+
+def _adapted(path: str) -> Any:
+    notebook = json.loads((ROOT / path).read_bytes())
+    sources = json.dumps([cell["source"] for cell in notebook["cells"]])
+    notebook["metadata"].update(KERNEL_METADATA)
+    # A student's stored copy hides the site's. This is how it can tell that there is a newer one.
+    notebook["metadata"]["w2v_version"] = hashlib.sha256(sources.encode()).hexdigest()[:12]
+    return notebook

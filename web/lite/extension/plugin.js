@@ -1,0 +1,70 @@
+// Fits JupyterLite to the course.
+import { Bar } from "./bar.js";
+import { inSite, pages, versions } from "./config.js";
+import { mendKernels, tellPath } from "./kernels.js";
+
+const NARROW = 760; // pixels
+
+export default async function makePlugin(shared) {
+  const { Widget } = await shared("@lumino/widgets");
+  const dialogs = await shared("@jupyterlab/apputils");
+  const { INotebookTracker } = await shared("@jupyterlab/notebook");
+  const { IKernelSpecs } = await shared("@jupyterlite/services");
+  const { IServiceWorkerManager } = await shared("@jupyterlite/apputils");
+
+  function activate(app, notebooks, kernelSpecs, serviceWorker) {
+    const bar = new Bar(app, notebooks, dialogs);
+    addHeader(app, new Widget({ node: bar.node }));
+    mendKernels(app, kernelSpecs, serviceWorker, bar);
+    notebooks.widgetAdded.connect((_, panel) => {
+      tellPath(panel.sessionContext);
+      panel.context.pathChanged.connect(() => nameInAddress(app));
+    });
+    app.restored.then(() => {
+      nameInAddress(app);
+      app.shell.currentChanged.connect(() => nameInAddress(app));
+    });
+    document.addEventListener("click", followIntoBook, { capture: true });
+  }
+
+  return {
+    id: "w2v-course:plugin",
+    autoStart: true,
+    requires: [INotebookTracker, IKernelSpecs, IServiceWorkerManager],
+    activate,
+  };
+}
+
+/** Put `widget` above the menus, with as much room as its wrapped text needs. */
+function addHeader(app, widget) {
+  const href = new URL("bar.css", import.meta.url);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+  widget.id = "w2v-bar";
+  app.shell.add(widget, "header");
+  const content = widget.node.firstElementChild;
+  new ResizeObserver(() => {
+    widget.node.style.minHeight = `${content.offsetHeight}px`;
+    widget.parent.fit();
+  }).observe(content);
+}
+
+/** Keep the notebook in front in the page's address, so that a reload comes back to it. */
+function nameInAddress(app) {
+  const path = app.shell.currentWidget?.context?.path;
+  if (!path) return;
+  const url = new URL(location.href);
+  url.searchParams.set("path", path);
+  history.replaceState(history.state, "", url);
+  if (innerWidth < NARROW) app.shell.collapseLeft();
+}
+
+/** A link to a lesson that cannot run here opens its page in the book. */
+function followIntoBook(event) {
+  const link = event.target.closest?.("a[data-commandlinker-args]");
+  if (!link) return;
+  const { path, id } = JSON.parse(link.dataset.commandlinkerArgs);
+  if (!(path in pages) || path in versions) return;
+  event.preventDefault();
+  event.stopPropagation();
+  open(inSite(pages[path] + (id ?? "")));
+}

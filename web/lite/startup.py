@@ -1,0 +1,69 @@
+"""Runs in the browser, as each of JupyterLite's kernels starts."""
+
+import errno
+import os
+from typing import Any
+
+import comm
+from IPython.core.getipython import get_ipython
+
+from w2v_lesson.language import tr
+
+
+def prepare() -> None:
+    comm.get_comm_manager().register_target("w2v-notebook", note_path)
+    shell: Any = get_ipython()
+    shell.set_custom_exc((ModuleNotFoundError, OSError), show_with_advice)
+
+
+def note_path(_: object, message: Any) -> None:
+    """Say which notebook this is, as Jupyter's server would. The page sends its path."""
+    os.environ["JPY_SESSION_NAME"] = "/drive/" + message["content"]["data"]["path"]
+
+
+def show_with_advice(
+    shell: Any, kind: type, error: Exception, traceback: Any, tb_offset: int | None = None
+) -> None:
+    """Show an error. If the browser is its cause, say so in place of the traceback."""
+    advice = advice_on(error)
+    if advice is None:
+        shell.showtraceback((kind, error, traceback), tb_offset=tb_offset)
+    else:
+        shell._showtraceback(kind, error, [advice])
+
+
+def advice_on(error: Exception) -> str | None:
+    if isinstance(error, OSError) and error.errno == errno.ENOTSUP:
+        return tr(
+            "This starts another program, as downloading the course's real text does, and a "
+            "browser cannot. Download this notebook, and run it with the course installed on a "
+            "computer."
+        )
+    if not isinstance(error, ModuleNotFoundError):
+        return None
+    if error.name == "w2v_lesson.fast":
+        return tr(
+            "The compiled trainer cannot run in a browser. Download this notebook, and run it "
+            "with the course installed on a computer."
+        )
+    if error.name == "matplotlib" and _is_on_site("matplotlib"):
+        return tr(
+            "matplotlib has not been loaded. Check that you are online, and run "
+            "`import matplotlib` in a cell."
+        )
+    if error.name == "matplotlib":
+        return tr(
+            "This site was built without matplotlib, so lessons cannot run here, though exercises "
+            "can. Read the lesson on the site, or install the course on a computer."
+        )
+    return tr(
+        "There is no module named {name!r} in this browser. Check its spelling. If it is right, "
+        "download this notebook, and run it with the course installed on a computer.",
+        name=error.name,
+    )
+
+
+def _is_on_site(package: str) -> bool:
+    import pyodide_js
+
+    return hasattr(pyodide_js.lockfile.packages, package)
