@@ -11,18 +11,21 @@ import nbformat
 import pytest
 
 from w2v_lesson.instructor.release import without_answers
+from w2v_lesson.language import speaking
 
 ROOT = Path(__file__).parent.parent
 LESSONS, SOLUTIONS, EXERCISES = (
     sorted((ROOT / folder).glob("*.ipynb")) for folder in ("notebooks", "solutions", "exercises")
 )
-NOTEBOOKS = LESSONS + SOLUTIONS + EXERCISES
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+TWINS = sorted(ROOT.glob("[a-z]*/??/*.ipynb"))
+NOTEBOOKS = LESSONS + SOLUTIONS + EXERCISES + TWINS
+EXERCISE_TWINS = [path for path in TWINS if path.parent.parent.name == "exercises"]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("locale/*/*.md")])
 UNCHECKED = re.compile(r"nbval[-_]ignore[-_]output", re.IGNORECASE)
 
 
 def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.name}")
+    return pytest.mark.parametrize("path", paths, ids=lambda p: p.relative_to(ROOT).as_posix())
 
 
 def cells(path, kind):
@@ -89,22 +92,27 @@ def test_pictures_have_alt_text(path):
             assert output.metadata["image/png"]["alt"]
 
 
-@each(EXERCISES)
+def solution_of(exercise):
+    return ROOT / "solutions" / exercise.relative_to(ROOT / "exercises")
+
+
+@each(EXERCISES + EXERCISE_TWINS)
 def test_exercises_are_their_solutions_without_the_answers(path):
-    expected = without_answers(nbformat.read(ROOT / "solutions" / path.name, 4)).cells
+    with speaking(path.parent.name if path in TWINS else "en"):
+        expected = without_answers(nbformat.read(solution_of(path), 4)).cells
     stored = nbformat.read(path, 4).cells
     assert [(c.source, c.metadata) for c in stored] == [(c.source, c.metadata) for c in expected]
     assert not re.search("BEGIN (SOLUTION|HIDDEN|MARK)", path.read_text(encoding="utf-8"))
 
 
-@each(EXERCISES)
+@each(EXERCISES + EXERCISE_TWINS)
 def test_no_question_of_an_untouched_exercise_is_already_right(path):
     # nbval has proved the stored outputs; a solved question shows what its solution shows.
     def verdicts(notebook):
         graded = [c for c in cells(notebook, "code") if c.metadata.get("nbgrader", {}).get("grade")]
         return [[output.data for output in cell.outputs] for cell in graded]
 
-    pairs = list(zip(verdicts(path), verdicts(ROOT / "solutions" / path.name), strict=True))
+    pairs = list(zip(verdicts(path), verdicts(solution_of(path)), strict=True))
     assert pairs and all(untouched and untouched != solved for untouched, solved in pairs)
 
 
@@ -120,7 +128,9 @@ def test_links_lead_somewhere(path):
         target = (path.parent / file).resolve() if file else path
         assert target.exists(), link
         if path.suffix == ".ipynb":  # a student's folder holds nothing else
-            assert target.parent.name in ("notebooks", "exercises"), link
+            part, *edition, _ = target.relative_to(ROOT.resolve()).parts
+            assert part in ("notebooks", "exercises"), link
+            assert edition == list(path.relative_to(ROOT).parts[1:-1]), link
         if anchor and target.suffix == ".md":
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], link

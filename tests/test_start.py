@@ -18,10 +18,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.lab import NoBrowser, launch
 from w2v_lesson.cli import main
-from w2v_lesson.cli.start import landing_page
+from w2v_lesson.cli.start import landing_page, last_language
+from w2v_lesson.language import speaking
 
 ROOT = Path(__file__).parent.parent
 LESSON = "notebooks/01_words_as_vectors.ipynb"
+UTF8 = os.environ | {"PYTHONUTF8": "1"}
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 
 
@@ -53,6 +55,11 @@ def test_the_wheel_carries_the_course(tmp_path):
     for part in ("notebooks", "exercises"):
         copied = {path.name for path in (tmp_path / "course" / part).iterdir()}
         assert copied == {path.name for path in (ROOT / part).glob("*.ipynb")}
+    said = subprocess.check_output([*start, "--language=zh"], cwd=tmp_path / "site", env=UTF8)
+    assert "没有覆盖任何文件" in said.decode()
+    for part in ("notebooks/zh", "exercises/zh"):
+        copied = {path.name for path in (tmp_path / "course" / part).iterdir()}
+        assert copied == {path.name for path in (ROOT / part).parent.glob("*.ipynb")}
 
 
 def test_start_prints_any_path_in_any_locale(tmp_path):
@@ -62,11 +69,12 @@ def test_start_prints_any_path_in_any_locale(tmp_path):
 
 
 @contextmanager
-def started(folder):
+def started(folder, *options):
     """Run `start`, and yield the server's details and the page that sends a browser to it."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         runtime = Path(name)
         command = [sys.executable, "-m", "w2v_lesson", "start", folder, "--no-browser", "--port=0"]
+        command += options
         with subprocess.Popen(command, env=os.environ | {"JUPYTER_RUNTIME_DIR": name}) as server:
             try:
                 while not any(page.stat().st_size for page in runtime.glob("*-open.html")):
@@ -115,6 +123,40 @@ def test_a_returning_student_lands_where_they_left_off(tmp_path):
 
     (folder / "my 笔记 #1.ipynb").unlink()
     assert landing_page(folder) == "notebooks/00_start_here.ipynb"
+
+
+@pytest.mark.browser
+def test_the_chinese_course_opens_with_chinese_menus(tmp_path):
+    with sync_playwright() as playwright:
+        try:
+            page = launch(playwright).new_page()
+        except NoBrowser as reason:
+            pytest.skip(str(reason))
+        with started(tmp_path, "--language", "zh") as (_, opener):
+            page.goto(opener.as_uri())
+            expect(page.locator("#jp-MainMenu")).to_contain_text("运行", timeout=120_000)
+            expect(page.locator(".jp-Notebook h1")).to_contain_text("向量", timeout=120_000)
+    assert last_language(tmp_path) == "zh"
+
+
+@pytest.mark.parametrize(
+    ("last", "language", "opened"),
+    [
+        ("exercises/03_cbow.ipynb", "zh", "exercises/zh/03_cbow.ipynb"),
+        ("notebooks/zh/05_by_hand.ipynb", "en", "notebooks/05_by_hand.ipynb"),
+        ("notebooks/mine.ipynb", "zh", "notebooks/mine.ipynb"),
+        ("notebooks/deleted.ipynb", "zh", "notebooks/zh/00_start_here.ipynb"),
+    ],
+)
+def test_a_change_of_language_opens_the_twin_of_the_last_notebook(tmp_path, last, language, opened):
+    for code in ("en", "zh"):
+        main(["start", str(tmp_path), "--no-open", "--language", code])
+    (tmp_path / "notebooks/mine.ipynb").write_text("{}")
+    layout = {"data": {"layout-restorer:data": {"main": {"current": f"notebook:{last}"}}}}
+    (tmp_path / ".workspace").mkdir()
+    (tmp_path / ".workspace/default.jupyterlab-workspace").write_text(json.dumps(layout))
+    with speaking(language):
+        assert landing_page(tmp_path) == opened
 
 
 def saves_the_notebook_as_current(response):

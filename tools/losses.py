@@ -12,6 +12,8 @@ KEPT = {
 FIELD = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|%[.\d]*[dfgs]\b")
 # Words inside a formula, and strings inside an f-string's field, may be translated.
 WORDS_IN_FORMULA = re.compile(r"\\(?:text|mathrm)\{[^{}]*\}")
+# A command or a path may name the translation's own language.
+OWN_EDITION = re.compile(r"(?:(?<=notebooks/)|(?<=exercises/))[a-z]{2}/| --language \w+")
 STRING = re.compile(r"'[^']*'")
 WIDTH = re.compile(r"(?<=:)[<>^]?\d+")
 
@@ -20,6 +22,7 @@ def losses(english: str, translation: str) -> list[str]:
     """A few words on each fault of `translation`."""
     english = WORDS_IN_FORMULA.sub("", english)
     translation = WORDS_IN_FORMULA.sub("", translation)
+    translation = OWN_EDITION.sub("", translation)
     found = []
     for field in sorted(_fields(english) - _fields(translation)):
         found.append(f"loses the field {field}")

@@ -22,6 +22,7 @@ BETWEEN = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 FORMULA_OR_CODE = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`", re.DOTALL)
+PHRASE_IN_FORMULA = re.compile(r"\\text\{[^}]*[a-z] [a-z]")
 FOR_TOOLS = re.compile(r"### (BEGIN|END)|# (noqa|fmt:|type:)")
 # Strings given to these keywords and functions are options and names, never text for a reader.
 OPTIONS = set(
@@ -45,7 +46,7 @@ def markdown(source: str, translate: Translate) -> str:
         if piece.startswith("```python\n"):
             body = piece.removeprefix("```python\n").removesuffix("```")
             piece = f"```python\n{code(body, translate)}```"
-        elif not BETWEEN.fullmatch(piece) and _has_words(FORMULA_OR_CODE.sub("", passage)):
+        elif not BETWEEN.fullmatch(piece) and _is_prose(passage):
             piece = piece.replace(passage, translate(passage))
         pieces.append(piece)
     return "".join(pieces)
@@ -59,6 +60,10 @@ def code(source: str, translate: Translate) -> str:
     for edit in sorted(edits, reverse=True):
         data = data[: edit.start] + edit.text.encode() + data[edit.end :]
     return data.decode()
+
+
+def _is_prose(passage: str) -> bool:
+    return _has_words(FORMULA_OR_CODE.sub("", passage)) or bool(PHRASE_IN_FORMULA.search(passage))
 
 
 def _has_words(text: str) -> bool:

@@ -1,6 +1,6 @@
 """The language that the helper speaks. Each folder in locale/ holds one language's catalogues."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -50,6 +50,31 @@ def tr(template: str, /, **fields: object) -> str:
 def later(template: str) -> str:
     """Mark a constant for the catalogues. It goes through `tr` where it is shown."""
     return template
+
+
+def sentences(*said: str) -> str:
+    """Whole sentences in a row, with whatever the language puts between two."""
+    return _joined(later("{before} {after}"), said)
+
+
+def listed(items: Iterable[str]) -> str:
+    """The items of a list within a sentence."""
+    return _joined(later("{before}, {after}"), items)
+
+
+def either(items: Iterable[str]) -> str:
+    """Items of which one is to be chosen."""
+    return _joined(later("{before} or {after}"), items)
+
+
+def clauses(items: Iterable[str]) -> str:
+    """Longer items, which may have commas of their own."""
+    return _joined(later("{before}; {after}"), items)
+
+
+def _joined(template: str, items: Iterable[str]) -> str:
+    between = tr(template, before="", after="")
+    return between.join(item for item in items if item)
 
 
 def locale_name() -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .functions import Floats
-from .language import tr
+from .language import either, listed, tr
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 KANA = "\u3041-\u30fa"
@@ -148,7 +148,7 @@ def unknown_word(word: str, known: Mapping[str, object]) -> UnknownWordError:
     plain = normalise(str(word)).strip()
     close = [w for w in known if normalise(w) == plain][:3] or get_close_matches(plain, known)
     if close:
-        choices = tr(" or ").join(map(repr, close))
+        choices = either(map(repr, close))
         message = tr("{word!r} is not in the vocabulary; did you mean {choices}?")
         return UnknownWordError(message.format(word=word, choices=choices))
     if len(known) > 12:
@@ -156,7 +156,7 @@ def unknown_word(word: str, known: Mapping[str, object]) -> UnknownWordError:
             tr("{word!r} is not in the vocabulary; try a more common word", word=word)
         )
     message = tr("{word!r} is not in the vocabulary; its words are {words}")
-    return UnknownWordError(message.format(word=word, words=", ".join(known)))
+    return UnknownWordError(message.format(word=word, words=listed(known)))
 
 
 def one_hot(word: str, words: Sequence[str]) -> Floats:

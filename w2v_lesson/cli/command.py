@@ -7,15 +7,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..instructor.commands import add_commands
-from .start import copy_course, open_lab
+from ..language import available, speaking, tr
+from .start import copy_course, last_language, open_lab
 
 
 def start(args: Namespace) -> None:
     folder = args.folder.expanduser()
-    copied = copy_course(folder)
-    print(f"The course is in {folder.resolve()}: {len(copied)} notebooks added, none overwritten.")
-    if not args.no_open:
-        open_lab(folder, args.lab_options)
+    with speaking(args.language or last_language(folder)):
+        copied = copy_course(folder)
+        message = tr("The course is in {folder}: {count} notebooks added, none overwritten.")
+        print(message.format(folder=folder.resolve(), count=len(copied)))
+        if not args.no_open:
+            open_lab(folder, args.lab_options)
 
 
 def fetch(args: Namespace) -> None:
@@ -37,6 +40,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     )
     starter.add_argument("folder", type=Path, help="files that are already there are kept")
     starter.add_argument("--no-open", action="store_true", help="only copy the notebooks")
+    starter.add_argument(
+        "--language", choices=available(), help="default: the one last opened there, or en"
+    )
     starter.set_defaults(run=start)
     fetcher = commands.add_parser("fetch", help="download the real text now, for use offline")
     fetcher.set_defaults(run=fetch)

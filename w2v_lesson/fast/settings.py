@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from ..language import tr
+from ..language import either, tr
 from ..models import ARCHITECTURES
 from ..objectives import OBJECTIVES
 
@@ -44,7 +44,7 @@ class Settings:
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
-                self._refuse(name, tr(" or ").join(map(repr, choices)))
+                self._refuse(name, either(map(repr, choices)))
         for name, (low, high) in _WHOLE.items():
             value = getattr(self, name)
             if name == "negatives" and self.objective == "hierarchical":
