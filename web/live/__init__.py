@@ -1,6 +1,5 @@
 """Widgets that come alive in the book's pages, on Python in the browser."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -11,11 +10,12 @@ from w2v_lesson.language import speaking
 
 from ..course import Page, pages
 from . import manager, runtime, trained
+from .archives import digest, zipped
 from .scripts import TRAINED, scripts, training_code
 from .wording import wording
 
 STATIC = Path(__file__).parent / "static"
-KERNEL = Path(__file__).with_name("kernel.py")
+KERNEL = Path(__file__).parent / "inside" / "kernel.py"
 HEAD = """\
 <link rel="stylesheet" href="{folder}/live.css?v={version}">
 <script type="application/json" id="live-page">{data}</script>
@@ -34,7 +34,7 @@ def build(site: Path) -> None:
 
     python = runtime.install(site)
     archives = [site / runtime.FOLDER / entry["file_name"] for entry in python.packages.values()]
-    kernel = runtime.zipped({KERNEL.name: KERNEL.read_bytes()})
+    kernel = zipped({KERNEL.name: KERNEL.read_bytes()})
     archives.append(runtime.publish(site, "kernel.zip", kernel))
     vectors = {}
     for page in pages():
@@ -64,9 +64,9 @@ def head(page: Page) -> str:
         words = wording()
     by_cell = {cell: asdict(script) for cell, script in scripts(page).items()}
     data = json.dumps({"address": page.address, "cells": by_cell, "words": words})
-    static = b"".join(path.read_bytes() for path in sorted(STATIC.iterdir()))
+    static = [path.read_bytes() for path in sorted(STATIC.iterdir())]
     return HEAD.format(
         folder=f"{page.root}live",
-        version=hashlib.sha256(static).hexdigest()[:12],
+        version=digest(*static),
         data=data.replace("<", "\\u003c"),
     )

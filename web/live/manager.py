@@ -1,10 +1,9 @@
 """The browser's half of ipywidgets, from the project's own package for pages outside Jupyter."""
 
 import re
-import zipfile
 
 from .downloads import Npm
-from .runtime import IPYWIDGETS
+from .runtime import IPYWIDGETS, slimmed
 
 HTML_MANAGER = Npm(
     "@jupyter-widgets/html-manager",
@@ -22,6 +21,8 @@ SCRIPT = """\
 const modules = {{ module: {{ uri: document.currentScript.src }} }};
 const define = (name, needs, make) => (modules[name] = make(...needs.map(need => modules[need])));
 {modules}
+// Labels are plain text, and the book's MathJax is not the version that they would call.
+modules["@jupyter-widgets/controls"].DescriptionView.prototype.typeset = () => {{}};
 window.HTMLManager = modules["@jupyter-widgets/html-manager"].HTMLManager;
 }})();
 """
@@ -36,7 +37,6 @@ def script() -> bytes:
         start = bundle.index(f'define("@jupyter-widgets/{name}"')
         modules.append(bundle[start : bundle.index("\n//# sourceMappingURL=", start)])
     others = re.sub(r"/\*!?|\*/", "", files["dist/embed.js.LICENSE.txt"].decode())
-    with zipfile.ZipFile(IPYWIDGETS.fetch()) as wheel:  # the same project; npm's copy has none
-        name = next(name for name in wheel.namelist() if name.endswith("/LICENSE"))
-        licence = wheel.read(name).decode()
+    wheel = slimmed(IPYWIDGETS)  # the same project; npm's copy has no licence file
+    licence = next(wheel[name] for name in wheel if name.endswith("/LICENSE")).decode()
     return SCRIPT.format(licence=licence, others=others, modules="\n".join(modules)).encode()

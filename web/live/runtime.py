@@ -1,12 +1,11 @@
 """Python for the browser, in site/python/: one copy for the book's pages and for JupyterLite.
 
-Every path there holds a version or a digest of the content, so a browser's cache is never stale.
+Every path there holds a digest of the content, so a browser's cache is never stale.
 """
 
 import hashlib
-import io
 import json
-import zipfile
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -17,6 +16,9 @@ from typing import Any
 import w2v_lesson
 
 from ..course import ROOT
+from . import bytecode
+from .archives import Files, digest, unzipped
+from .archives import zipped as zipped
 from .downloads import Npm, Wheel
 
 Entry = dict[str, Any]  # one package in Pyodide's lock file
@@ -25,7 +27,8 @@ FOLDER = "python"
 PYODIDE = Npm(
     "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 )
-INTERPRETER = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+LIBRARY = "python_stdlib.zip"
+INTERPRETER = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", LIBRARY)
 IPYWIDGETS = Wheel(
     "ipywidgets-8.1.9-py3-none-any.whl",
     "f2b8cbcaae10252b809fbe4d7470db75c09b769a32cbf816d20e5ca6d3c5a79d",
@@ -68,23 +71,25 @@ class Runtime:
 
     pyodide: Path  # the folder that holds pyodide.mjs
     packages: dict[str, Entry]  # by name
-    lock: Path  # lists `packages`, and no others
 
 
 def install(site: Path) -> Runtime:
     """Put Pyodide, NumPy, ipywidgets and the helper into `site`. Calling it again does no harm."""
-    pyodide = site / FOLDER / f"pyodide-{PYODIDE.version}"
-    PYODIDE.unpack(pyodide, *INTERPRETER)
-    entries = [add_wheel(site, HELPER, helper_wheel(), HELPER_NEEDS)]
+    interpreter, wheels = _contents()
+    pyodide = site / FOLDER / f"pyodide-{digest(*interpreter.values())}"
+    pyodide.mkdir(parents=True, exist_ok=True)
+    for name, content in interpreter.items():
+        (pyodide / name).write_bytes(content)
+    entries = [add_wheel(site, HELPER, wheels[HELPER], HELPER_NEEDS)]
     for wheel, depends in WHEELS.items():
-        entries.append(add_wheel(site, wheel.file_name, slimmed(wheel), depends))
+        entries.append(add_wheel(site, wheel.file_name, wheels[wheel.file_name], depends))
     packages = {entry["name"]: entry for entry in entries}
-    return Runtime(pyodide=pyodide, packages=packages, lock=add_lock(site, packages))
+    return Runtime(pyodide=pyodide, packages=packages)
 
 
 def publish(site: Path, name: str, content: bytes) -> Path:
     """Write a file at a path that changes whenever its content does."""
-    path = site / FOLDER / _digest(content)[:12] / name
+    path = site / FOLDER / digest(content) / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
@@ -98,7 +103,7 @@ def add_wheel(site: Path, file_name: str, content: bytes, depends: Sequence[str]
         "name": name.lower().replace("_", "-"),
         "version": version,
         "file_name": path.relative_to(site / FOLDER).as_posix(),
-        "sha256": _digest(content),
+        "sha256": hashlib.sha256(content).hexdigest(),
         "imports": [name.lower()],
         "depends": list(depends),
         "install_dir": "site",
@@ -110,7 +115,7 @@ def add_wheel(site: Path, file_name: str, content: bytes, depends: Sequence[str]
 def add_lock(site: Path, packages: Mapping[str, Entry]) -> Path:
     """Write a lock file. Pyodide looks for each `file_name` beside it, unless that is a URL."""
     content = json.dumps({"info": stock_lock()["info"], "packages": packages}).encode()
-    path = site / FOLDER / f"lock-{_digest(content)[:12]}.json"
+    path = site / FOLDER / f"lock-{digest(content)}.json"
     path.write_bytes(content)
     return path
 
@@ -121,15 +126,13 @@ def stock_lock() -> Any:
     return json.loads(PYODIDE.read("pyodide-lock.json")["pyodide-lock.json"])
 
 
-@cache
-def slimmed(wheel: Wheel) -> bytes:
-    """The wheel without the files that nothing in a browser reads."""
-    with zipfile.ZipFile(wheel.fetch()) as archive:
-        names = [name for name in archive.namelist() if not _matches(name, FOR_DEVELOPERS)]
-        return zipped({name: archive.read(name) for name in names})
+def slimmed(wheel: Wheel) -> Files:
+    """The wheel's files, without those that nothing in a browser reads."""
+    files = unzipped(wheel.fetch().read_bytes())
+    return {name: files[name] for name in files if not _matches(name, FOR_DEVELOPERS)}
 
 
-def helper_wheel() -> bytes:
+def helper_files() -> Files:
     """The helper's code and catalogues, and stand-ins for its tokenizers. It has no notebooks."""
     package = Path(w2v_lesson.__file__).parent
     files = {}
@@ -142,21 +145,25 @@ def helper_wheel() -> bytes:
     name, version, *_ = HELPER.split("-")
     metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
     files[f"{name}-{version}.dist-info/METADATA"] = metadata.encode()
-    return zipped(files)
+    return files
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """An archive with no dates in it, so that the same files always have the same digest."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+@cache
+def _contents() -> tuple[Files, Files]:
+    """The interpreter's files and the wheels, byte-compiled."""
+    helper = helper_files()
+    others = {wheel.file_name: slimmed(wheel) for wheel in WHEELS}
+    code = bytecode.compiled(PYODIDE, dict(ChainMap(helper, *others.values())))
+
+    interpreter = PYODIDE.read(*INTERPRETER)
+    library = bytecode.in_place_of_sources(unzipped(interpreter[LIBRARY]), code)
+    interpreter[LIBRARY] = zipped(library)
+    major, minor, _ = stock_lock()["info"]["python"].split(".")
+    wheels = {HELPER: zipped(bytecode.beside_sources(helper, code, f"cpython-{major}{minor}"))}
+    for file_name, files in others.items():
+        wheels[file_name] = zipped(bytecode.in_place_of_sources(files, code))
+    return interpreter, wheels
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

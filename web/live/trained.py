@@ -1,6 +1,5 @@
 """Vectors for the explorer, trained when the site is built by the lesson's own statements."""
 
-import hashlib
 import io
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import w2v_lesson
 from w2v_lesson.corpora import cache
 
 from ..course import ROOT
+from .archives import digest
 
 WORDNET_NOTICE = "## WordNet notice"
 CREDITS = """\
@@ -55,9 +55,7 @@ def credits() -> str:
 def _fingerprint(code: str) -> str:
     """A digest of everything that the vectors depend on."""
     package = Path(w2v_lesson.__file__).parent
-    digest = hashlib.sha256(code.encode())
-    for path in sorted([*package.glob("corpora/*.py"), *package.glob("fast/*.py")]):
-        digest.update(path.read_bytes())
-    for path in [package / "text.py", package / "sampling.py", Path(__file__)]:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
+    sources = [*package.glob("corpora/*.py"), *package.glob("fast/*.py")]
+    sources += [package / "text.py", package / "sampling.py"]
+    contents = [path.read_bytes() for path in [*sorted(sources), Path(__file__)]]
+    return digest(code.encode(), *contents)

@@ -128,7 +128,7 @@ class AnswerCell extends Cell {
       return make("label", {}, make("code", {}, name), input, make("small", {}, help));
     });
     const check = make("button", { className: "button" }, say("check"));
-    const hint = make("button", { className: "button live-quiet", type: "button" }, say("hint"));
+    const hint = make("button", { className: "button", type: "button" }, say("hint"));
     const strip = make("div", { className: "live-strip" }, check, hint, this.bar, this.status);
     this.verdict = make("div", { className: "output live-verdict", role: "status" });
     this.hints = make("div", { className: "output live-hints", role: "status" });

@@ -1,0 +1,1 @@
+"""Modules that run inside Pyodide, where they lie at the top level."""
