@@ -22,7 +22,7 @@ BETWEEN = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 FORMULA_OR_CODE = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`", re.DOTALL)
-PHRASE_IN_FORMULA = re.compile(r"\\text\{[^}]*[a-z] [a-z]")
+PHRASE_IN_FORMULA = re.compile(r"\\text\{[^}]*[a-z] ")
 FOR_TOOLS = re.compile(r"### (BEGIN|END)|# (noqa|fmt:|type:)")
 # Strings given to these keywords and functions are options and names, never text for a reader.
 OPTIONS = set(
@@ -46,6 +46,9 @@ def markdown(source: str, translate: Translate) -> str:
         if piece.startswith("```python\n"):
             body = piece.removeprefix("```python\n").removesuffix("```")
             piece = f"```python\n{code(body, translate)}```"
+        elif piece.startswith("```text\n"):
+            body = piece.removeprefix("```text\n").removesuffix("\n```")
+            piece = f"```text\n{translate(body)}\n```"
         elif not BETWEEN.fullmatch(piece) and _is_prose(passage):
             piece = piece.replace(passage, translate(passage))
         pieces.append(piece)
