@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..language import tr
+from ..language import sentences, tr
 from .base import Kind, Question
 from .data import to_data
 from .dice import Dice
 from .marking import mark
-from .markup import paragraphs, sentences, table
+from .markup import paragraphs, table
 from .result import Mistake, Result
 from .working import Given, Part, Values, Working
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
-from ..language import tr
+from ..language import listed, sentences, tr
 from ..text import normalise
 from .base import Kind, Question
 from .dice import Dice
-from .markup import listed, paragraphs, sentences, table
+from .markup import paragraphs, table
 from .reading import without_name
 from .result import Mistake, Result, unreadable
 

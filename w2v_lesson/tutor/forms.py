@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
-from ..language import tr
+from ..language import listed, tr
 from ..text import normalise
 from . import reading
 from .data import brief, leaves
-from .markup import listed, pair, word
+from .markup import pair, word
 
 
 class Unreadable(ValueError):

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..language import tr
+from ..language import listed, sentences, tr
 from .base import Kind, Question
 from .data import as_code, brief, from_data, leaves, to_data
 from .dice import Dice
-from .markup import code, fenced, listed, paragraphs, sentences
+from .markup import code, fenced, paragraphs
 from .result import Mistake, Result, diagnosis, unreadable
 from .trial import Caller, Outcome, trial, watched
 

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..language import later, tr
+from ..language import later, listed, sentences, tr
 from ..text import normalise
 from .data import brief, leaves
 from .forms import Impossible, Unreadable
-from .markup import listed, sentences
 from .result import Mistake, Result, diagnosis, missing, unreadable
 from .working import Slip, Values, Working
 

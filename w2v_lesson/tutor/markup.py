@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import palette
-from ..language import later, tr
+from ..language import clauses as clauses
+from ..language import listed as listed
+from ..language import sentences as sentences
 
 FENCE = re.compile(r"(?s)\n?```\n(.*?)\n```\n?")
 
@@ -48,33 +50,6 @@ def vec(values: ArrayLike, places: int = 4) -> str:
 def dot(a: Iterable[float], b: Iterable[float]) -> str:
     """A dot product, written out term by term."""
     return " + ".join(f"{term(x)} × {term(y)}" for x, y in zip(a, b, strict=True))
-
-
-def _joined(template: str, pieces: Iterable[str]) -> str:
-    first, *rest = list(filter(None, pieces)) or [""]
-    for piece in rest:
-        first = tr(template, before=first, after=piece)
-    return first
-
-
-def sentences(*said: str) -> str:
-    """Whole sentences in a row, with whatever the language puts between two."""
-    return _joined(later("{before} {after}"), said)
-
-
-def listed(items: Iterable[str]) -> str:
-    """The items of a list within a sentence."""
-    return _joined(later("{before}, {after}"), items)
-
-
-def either(items: Iterable[str]) -> str:
-    """Items of which one is to be chosen."""
-    return _joined(later("{before} or {after}"), items)
-
-
-def clauses(items: Iterable[str]) -> str:
-    """Longer items, which may have commas of their own."""
-    return _joined(later("{before}; {after}"), items)
 
 
 def word(*words: str) -> str:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..functions import Floats
-from ..language import tr
+from ..language import sentences, tr
 from .data import brief
 from .forms import Form, Impossible, Unreadable
-from .markup import sentences, vec
+from .markup import vec
 from .reading import number_or_list
 
 FLOAT_NOISE = 1e-7

@@ -9,11 +9,10 @@ from importlib import import_module
 from numbers import Integral
 from typing import TypeVar
 
-from ..language import tr
+from ..language import either, listed, tr
 from . import topics
 from .base import Kind, Question
 from .calculation import Calculation, HandQuestion
-from .markup import either, listed
 from .working import Values
 
 K = TypeVar("K", bound=Kind)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from .. import palette
-from ..language import later, tr
+from ..language import later, sentences, tr
 from . import notebook, record, session
 from .base import Question
-from .markup import Note, box, paragraphs, sentences, table, text
+from .markup import Note, box, paragraphs, table, text
 from .notebook import Exercise
 from .registry import deal, mistake_titles
 from .result import LOOK, Result
