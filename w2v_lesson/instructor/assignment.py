@@ -5,6 +5,7 @@ it uses. So later changes to solutions/ or to the installed package cannot chang
 
 An assignment keeps the format that it was made with. In format 1, each handout has its seed written
 into its cells. In format 2, the seed follows from the id that is typed into the notebook.
+It does not depend on the language.
 """
 
 import hmac
@@ -16,6 +17,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
+from ..language import ENGLISH, tr
 from ..tutor.handout import folded, seed_from
 from .helper_copy import Question, Tutor, copy_helper, load_tutor
 from .saving import write_whole
@@ -42,7 +44,7 @@ class Item:
     def title(self) -> str:
         """A written question's heading."""
         heading = re.search(r"(?m)^#+ (?:\d+\. )?(.+)", self.prompt)
-        return heading[1] if heading else "Written answer"
+        return heading[1] if heading else tr("Written answer")
 
     @property
     def model_answer(self) -> str:
@@ -55,6 +57,7 @@ class Exercise:
     title: str
     items: list[Item]
     notebook: dict[str, Any]  # the handout, before it is dealt to a student
+    language: str = ENGLISH
 
     @property
     def checked(self) -> list[str]:
@@ -66,6 +69,9 @@ class Exercise:
 class Assignment:
     root: Path
     exercises: list[Exercise]
+    # The exercises in the other languages, kept from the start so that one can be added later.
+    translations: list[Exercise] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)  # those handed out, the main one first
     students: list[Student] = field(default_factory=list)
     secret: str = field(default_factory=lambda: token_hex(32))
     format: int = FORMAT
@@ -81,6 +87,8 @@ class Assignment:
                 return cls(
                     root=root,
                     exercises=[_exercise(stored) for stored in key["exercises"]],
+                    translations=[_exercise(stored) for stored in key.get("translations", [])],
+                    languages=key.get("languages", [ENGLISH]),
                     students=[Student(**stored) for stored in key["students"]],
                     secret=key["secret"],
                     format=key["format"],
@@ -101,6 +109,8 @@ class Assignment:
             "secret": self.secret,
             "students": [asdict(student) for student in self.students],
             "exercises": [asdict(exercise) for exercise in self.exercises],
+            "translations": [asdict(exercise) for exercise in self.translations],
+            "languages": self.languages,
         }
         write_whole(self.root / KEY, json.dumps(key, indent=1, ensure_ascii=False).encode())
 
@@ -124,6 +134,11 @@ class Assignment:
             points |= {column_of(exercise, item): item.points for item in exercise.items}
         return points
 
+    def versions(self, name: str) -> dict[str, Exercise]:
+        """The exercise with this name, by language."""
+        everything = [*self.exercises, *self.translations]
+        return {exercise.language: exercise for exercise in everything if exercise.name == name}
+
     def class_key(self, exercise: Exercise) -> str:
         """What the notebook turns an id into a seed with. It tells nothing about the secret."""
         return hmac.digest(self.secret.encode(), exercise.name.encode(), "sha256").hex()[:16]
@@ -144,4 +159,10 @@ def column_of(exercise: Exercise, item: Item) -> str:
 
 def _exercise(stored: dict[str, Any]) -> Exercise:
     items = [Item(**item) for item in stored["items"]]
-    return Exercise(stored["name"], stored["title"], items, stored["notebook"])
+    return Exercise(
+        name=stored["name"],
+        title=stored["title"],
+        items=items,
+        notebook=stored["notebook"],
+        language=stored.get("language", ENGLISH),
+    )

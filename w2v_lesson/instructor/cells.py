@@ -9,9 +9,9 @@ SEED_NAME = "MY_SEED"
 SIGN_IN = """\
 import w2v_lesson as w2v
 
-my_id = "{id}"  # {remark}
+{language}my_id = "{id}"  # {remark}
 
-# Leave the rest as it is. If w2v has no `sign_in`, your copy of the course is too old: update it.
+# {advice}
 MY_SEED = w2v.sign_in(
     my_id,
     key="{key}",
@@ -21,6 +21,7 @@ MY_SEED = w2v.sign_in(
 TYPED_ID = re.compile(
     r"""(?m)(?:^my_id\s*=|\bsign_in\()\s*(?:"([^"\n]*)"|'([^'\n]*)'|(\d+)\s*(?:$|[#,]))"""
 )
+SETS_LANGUAGE = re.compile(r"""(?m)\n*^w2v\.set_language\(["'](\w+)["']\)$""")
 CHECK = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
 
 

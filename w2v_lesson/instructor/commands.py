@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from ..language import available
+
 SECONDS, MEGABYTES = 10, 1000
 
 
@@ -19,6 +21,13 @@ def add_commands(subparsers: Any) -> None:
         help="numbers, such as 03 04, or notebooks in the format of solutions/",
     )
     assign.add_argument("--out", type=Path, required=True, help="the assignment's folder")
+    assign.add_argument(
+        "--language",
+        action="append",
+        default=[],
+        choices=available(),
+        help="the students' language, twice for a mixed class (default: that of the notebooks)",
+    )
     _add_roster_columns(assign)
     assign.set_defaults(run=_assign)
 
@@ -77,7 +86,9 @@ def _positive(text: str) -> int:
 def _assign(args: argparse.Namespace) -> None:
     from .assign.folder import assign
 
-    summary = assign(args.roster, args.exercises, args.out, args.id_column, args.name_column)
+    summary = assign(
+        args.roster, args.exercises, args.out, args.id_column, args.name_column, args.language
+    )
     print(*summary, sep="\n")
 
 

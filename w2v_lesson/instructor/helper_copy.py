@@ -7,9 +7,13 @@ import importlib
 import importlib.util
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, Protocol, cast
+
+from ..language import ENGLISH, speaking
 
 
 class Judgement(Protocol):
@@ -39,6 +43,8 @@ class Question(Protocol):
 
 
 class Tutor(Protocol):
+    __package__: str
+
     def deal(self, name: str, seed: int | None = None) -> Question: ...
 
     def mistake_titles(self) -> dict[str, str]: ...
@@ -59,3 +65,14 @@ def load_tutor(folder: Path) -> Tutor:
     sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[name])
     return cast(Tutor, importlib.import_module(f"{name}.tutor"))
+
+
+@contextmanager
+def both_speaking(tutor: Tutor, code: str) -> Iterator[None]:
+    """Switch this package and the copy to a language. A copy may know only English."""
+    with ExitStack() as switches:
+        switches.enter_context(speaking(code))
+        if code != ENGLISH:
+            its_own = importlib.import_module("..language", tutor.__package__)
+            switches.enter_context(its_own.speaking(code))
+        yield

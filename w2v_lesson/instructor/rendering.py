@@ -1,4 +1,4 @@
-"""Fill in the templates. Each page is one file that needs no network."""
+"""Fill in the templates. Each page is one file that needs no network, in the current language."""
 
 from pathlib import Path
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .. import palette
+from ..language import current, tr
 from ..tutor import markup
 
 _TEMPLATES = Environment(
@@ -16,7 +17,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters["points"] = lambda value: "–" if value is None else f"{value:g}"
-_TEMPLATES.globals.update(palette=palette, prose=markup.text)
+_TEMPLATES.globals.update(palette=palette, prose=markup.text, tr=tr, language=current)
 
 
 def render(template: str, **values: Any) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
@@ -9,12 +10,13 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from ...disk import course_folder
+from ...language import ENGLISH, available, current, edition, later, speaking, tr
 from ...tutor import deal
 from ..assignment import MODEL_ANSWER, SEED, Exercise, Item
-from ..cells import SEED_NAME, grade_id
+from ..cells import SEED_NAME, SETS_LANGUAGE, grade_id
 from ..release import without_answers
 
-NOTICE = (
+NOTICE = later(
     "**Start with the cell below.** It deals your numbers from your id, so a classmate's answers "
     "will not fit. Run each question's cell before you ask for a hint, and check as often as you "
     "like. When you are done, save this notebook and hand in the `.ipynb` file."
@@ -43,15 +45,47 @@ def find_exercises(choices: Sequence[str]) -> list[Path]:
     return list(found.values())
 
 
-def prepare(path: Path) -> Exercise:
-    """The exercise in `path`, without its answers and without the lessons' worked examples."""
+@dataclass(frozen=True, kw_only=True)
+class Prepared:
+    exercise: Exercise
+    translations: list[Exercise]
+    written_in: str  # the language that its notebook sets
+
+
+def prepare(path: Path) -> Prepared:
+    """The exercise in `path`, in every language. Without a twin, its prose stays as it is."""
+    exercise, written_in = _read(path, ENGLISH)
+    translations = []
+    for code in available()[1:]:
+        twin = edition(path.parent, code) / path.name
+        translation, _ = _read(twin if twin.is_file() else path, code)
+        # A twin that has not followed an edit must not stand in the way of the English.
+        if _scheme(translation) == _scheme(exercise):
+            translations.append(translation)
+    return Prepared(exercise=exercise, translations=translations, written_in=written_in)
+
+
+def _scheme(exercise: Exercise) -> list[tuple[str, float, bool]]:
+    return [(item.name, item.points, item.written) for item in exercise.items]
+
+
+def _read(path: Path, code: str) -> tuple[Exercise, str]:
+    """The exercise as it is handed out in a language, and the language that the file sets."""
     try:
         source = nbformat.read(path, as_version=4)
-        source.cells = _for_marks(source.cells)
-        items = _items(source.cells)
-        notebook = without_answers(source)
+        spoken = SETS_LANGUAGE.search("\n".join(cell.source for cell in source.cells))
+        with speaking(code):
+            exercise = _exercise(source, path.stem)
     except (ValueError, RuntimeError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} cannot be assigned: {error}") from None
+    return exercise, spoken[1] if spoken else ENGLISH
+
+
+def _exercise(source: NotebookNode, name: str) -> Exercise:
+    """In the current language, without its answers and without the lessons' worked examples."""
+    source = NotebookNode(source, cells=_for_marks(source.cells))
+    items = _items(source.cells)
+    notebook = without_answers(source)
     calls = {}
     for item in items:
         dealt = f"seed={SEED_NAME}, handout=True"
@@ -62,14 +96,22 @@ def prepare(path: Path) -> Exercise:
         if cell.cell_type == "markdown":
             # A handout travels alone, so a link to another file would be dead.
             cell.source = LOCAL_LINK.sub(r"\1", cell.source)
+        else:
+            cell.source = SETS_LANGUAGE.sub("", cell.source)  # the cell that signs in does that
     heading = re.match(r"# (.+)", notebook.cells[0].source)
-    notice = new_markdown_cell(NOTICE, metadata={"w2v": {"notice": True}})
+    notice = new_markdown_cell(tr(NOTICE), metadata={"w2v": {"notice": True}})
     notebook.cells.insert(1 if heading else 0, notice)
     for i, cell in enumerate(notebook.cells):
         cell.id = f"w2v-{i}"
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     notebook.metadata.w2v = {"seed": SEED}
-    return Exercise(path.stem, heading[1] if heading else path.stem, items, notebook)
+    return Exercise(
+        name=name,
+        title=heading[1] if heading else name,
+        items=items,
+        notebook=notebook,
+        language=current(),
+    )
 
 
 def _for_marks(cells: list[NotebookNode]) -> list[NotebookNode]:

@@ -1,4 +1,7 @@
-"""Deal an exercise: one notebook for the whole class, and a copy for each student."""
+"""Deal an exercise: one notebook for the whole class, and a copy for each student.
+
+The exercise's language must be the current one.
+"""
 
 import json
 import re
@@ -7,14 +10,19 @@ from typing import Any
 
 from nbformat.v4 import new_code_cell
 
+from ...language import ENGLISH, later, tr
 from ...tutor.handout import roll_entry
 from ..assignment import SEED, STUDENT, Assignment, Exercise
 from ..cells import SIGN_IN, grade_id, lookup
 from ..helper_copy import Question
 from ..students import Student
 
-ASK_FOR_ID = "Type your id ({heading}) between the quotes, then run this cell."
-NAME_THE_OWNER = "This copy is for {name}."
+ASK_FOR_ID = later("Type your id ({heading}) between the quotes, then run this cell.")
+NAME_THE_OWNER = later("This copy is for {name}.")
+ADVICE = later(
+    "Leave the rest as it is. If w2v has no `sign_in`, your copy of the course is too old: "
+    "update it."
+)
 
 
 def entry_on_roll(seed: int, questions: Mapping[str, Question]) -> str:
@@ -27,7 +35,7 @@ def class_notebook(
     """The notebook into which each student types their id. It names nobody."""
     notebook = json.loads(json.dumps(exercise.notebook))
     del notebook["metadata"]["w2v"]
-    remark = ASK_FOR_ID.format(heading=" ".join(id_heading.split()))
+    remark = tr(ASK_FOR_ID, heading=" ".join(id_heading.split()))
     source = _sign_in(assignment, exercise, student_id="", remark=remark, roll=roll)
     return _saved(_with_sign_in(notebook, source))
 
@@ -47,7 +55,7 @@ def handout(
             cell["outputs"] = [{"output_type": "display_data", "metadata": {}, "data": data}]
     if assignment.format == 1:
         return _saved(notebook)
-    remark = NAME_THE_OWNER.format(name=student.name or student.id)
+    remark = tr(NAME_THE_OWNER, name=student.name or student.id)
     roll = [entry_on_roll(seed, questions)]
     source = _sign_in(assignment, exercise, student_id=student.id, remark=remark, roll=roll)
     return _saved(_with_sign_in(notebook, source))
@@ -56,9 +64,14 @@ def handout(
 def _sign_in(
     assignment: Assignment, exercise: Exercise, student_id: str, remark: str, roll: Iterable[str]
 ) -> str:
+    language = ""
+    if exercise.language != ENGLISH:
+        language = f'w2v.set_language("{exercise.language}")\n\n'
     return SIGN_IN.format(
+        language=language,
         id=student_id,
         remark=remark,
+        advice=tr(ADVICE),
         key=assignment.class_key(exercise),
         questions=" ".join(exercise.checked),
         roll=" ".join(sorted(roll)),

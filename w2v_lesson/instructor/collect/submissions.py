@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ..assignment import Assignment
-from ..cells import cells_of, typed_id
+from ..cells import Cell, cells_of, typed_id
 from ..students import Directory
 from .senders import Sender, Senders
 from .uploads import Upload, read_uploads
@@ -23,6 +24,7 @@ class Submission:
     batch: int  # its source's place on the command line
     is_late: bool
     exercise: str | None
+    language: str  # empty if it is no notebook of an exercise
     typed_id: str  # with which the student signed in
     stamped: set[str]  # the students whose own handouts it has parts of
     holders: set[str]  # those, and the student whose id was typed
@@ -51,9 +53,13 @@ class Submission:
 class Intake:
     def __init__(self, assignment: Assignment, directory: Directory) -> None:
         self.assignment, self.directory = assignment, directory
-        self.senders = Senders(directory, [exercise.name for exercise in assignment.exercises])
+        self.senders = Senders(directory, _file_stems(assignment))
         self.dealt = {}
         self.grade_ids = {}
+        self.sources = {}
+        for version in [*assignment.exercises, *assignment.translations]:
+            sources = {cell.source for cell in cells_of(version.notebook)}
+            self.sources[version.name, version.language] = sources
         for exercise in assignment.exercises:
             self.grade_ids[exercise.name] = {cell.grade_id for cell in cells_of(exercise.notebook)}
             for student in assignment.students:
@@ -75,6 +81,7 @@ class Intake:
         typed = typed_id(upload.cells) if keyed else ""
         stamped = {student for student, _ in seeded}
         named = keyed + [exercise for _, exercise in seeded]
+        exercise = max(named, key=named.count) if named else self._resembled(upload)
         skip = min(skip, len(upload.parts) - 1)
         sender = self.senders.of(upload.parts[skip:])
         return Submission(
@@ -82,11 +89,18 @@ class Intake:
             sender=sender,
             batch=batch,
             is_late=is_late or sender.is_late or "late" in upload.parts[:skip],
-            exercise=max(named, key=named.count) if named else self._resembled(upload),
+            exercise=exercise,
+            language=self._language(upload.cells, exercise) if exercise and upload.cells else "",
             typed_id=typed,
             stamped=stamped,
             holders=stamped | self.directory.by_any_id(typed),
         )
+
+    def _language(self, cells: Sequence[Cell], exercise: str) -> str:
+        """That of the version with which it shares most cells. Editors may drop all metadata."""
+        found = {cell.source for cell in cells}
+        choices = [*self.assignment.languages, *self.assignment.versions(exercise)]
+        return max(choices, key=lambda code: len(found & self.sources[exercise, code]))
 
     def _resembled(self, upload: Upload) -> str | None:
         """The exercise of a file without numbers: by its questions, or else by its name."""
@@ -98,6 +112,12 @@ class Intake:
             return None
         file_name = upload.parts[-1].lower()
         return next((name for name in shared if name.lower() in file_name), None)
+
+
+def _file_stems(assignment: Assignment) -> list[str]:
+    """The names under which its notebooks are handed out, the longer ones first."""
+    names = [exercise.name for exercise in assignment.exercises]
+    return [f"{name}.{code}" for name, code in product(names, assignment.languages)] + names
 
 
 def _wrapping_folders(submissions: Sequence[Submission]) -> int:

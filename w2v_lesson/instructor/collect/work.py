@@ -19,7 +19,7 @@ class Work:
     """One student's work on one exercise. Without a `reading`, `flags` says why."""
 
     student: Student
-    exercise: Exercise
+    exercise: Exercise  # in the language that the student worked in
     reading: Reading | None = None
     flags: dict[str, str] = field(default_factory=dict)  # status: explanation
     notes: list[str] = field(default_factory=list)
@@ -53,7 +53,7 @@ def collect(assignment: Assignment, sources: Sequence[Path]) -> Collected:
     sorter = _Sorter(assignment, directory, submissions)
     works = []
     for student in assignment.students:
-        works += [sorter.work(student, exercise) for exercise in assignment.exercises]
+        works += [sorter.work(student, exercise.name) for exercise in assignment.exercises]
     return Collected(works, sorter.strays, sorter.piles)
 
 
@@ -99,9 +99,9 @@ class _Sorter:
         for holder in file.holders:
             self.leads[holder, file.exercise] = file.path
 
-    def work(self, student: Student, exercise: Exercise) -> Work:
+    def work(self, student: Student, name: str) -> Work:
         pile = self.piles[student.id]
-        files = [file for file in pile if file.exercise == exercise.name]
+        files = [file for file in pile if file.exercise == name]
         others = [file for file in pile if file.exercise is None]
         whole = [file for file in files if not file.upload.fault]
         # A lesson, which has the same file name, may have been handed in beside the handout.
@@ -109,7 +109,10 @@ class _Sorter:
         suspects = files if whole else files + others
         broken = [file for file in suspects if file.upload.fault and file.upload.is_meant_to_open]
 
-        work = Work(student=student, exercise=exercise)
+        versions = self.assignment.versions(name)
+        spoken = [file.language for file in whole + pile if file.language in versions]
+        likeliest = [*spoken, *self.assignment.languages][0]
+        work = Work(student=student, exercise=versions[likeliest])
         if whole:
             work = self._choose(work, whole)
         if broken:
@@ -120,8 +123,8 @@ class _Sorter:
             work = _flagged(work, "missing", f"No notebook for it, only {found}.")
         elif not whole:
             work = _flagged(work, "missing", "No file.")
-        if (student.id, exercise.name) in self.leads:
-            work = _noted(work, f"See the unmatched {self.leads[student.id, exercise.name]}.")
+        if (student.id, name) in self.leads:
+            work = _noted(work, f"See the unmatched {self.leads[student.id, name]}.")
         return work
 
     def _choose(self, work: Work, files: list[Submission]) -> Work:
@@ -140,7 +143,8 @@ class _Sorter:
             return _flagged(work, "doubled", note)
 
         [file] = remaining
-        work = replace(work, reading=readings[file.contents], is_late=file.is_late)
+        reading = readings[file.contents]
+        work = replace(work, exercise=reading.exercise, reading=reading, is_late=file.is_late)
         passed_over = ", ".join(other.path for other in distinct.values() if other is not file)
         if passed_over:
             note = f"{file.path}, the latest version with work in it, replaces {passed_over}."
@@ -154,7 +158,10 @@ class _Sorter:
     def _read(self, work: Work, file: Submission) -> Reading:
         """On the numbers that the student saw, even if their id was mistyped."""
         seed = self.assignment.seed(file.typed_id or work.student.id, work.exercise)
-        return Reading(file.upload.cells, work.exercise, seed)
+        exercise = self.assignment.versions(work.exercise.name)[
+            file.language or work.exercise.language
+        ]
+        return Reading(file.upload.cells, exercise, seed)
 
     def _checked_for_copying(self, work: Work, file: Submission) -> Work:
         own_id, typed, path = work.student.id, file.typed_id, file.path

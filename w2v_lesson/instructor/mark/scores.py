@@ -9,7 +9,7 @@ from ..collect.work import Work
 from ..run.task import Outcome, Verdict
 from ..students import Student
 from .overrides import TOTAL, Override, Overrides, rescaled
-from .written import LOST, Marks, Written, written_answer
+from .written import Marks, Written, written_answer
 
 # From the gravest down. A student's status lists all that apply.
 STATUSES = (
@@ -156,7 +156,7 @@ class Marker:
         if mark.points is not None:
             points = rescaled(mark.points, answer.item.points, score.out_of)
         notes = tuple(filter(None, [answer.remark, mark.remark]))
-        if answer.text == LOST and not points:
+        if answer.is_lost and not points:
             notes += (f"The cell for {answer.item.name} is gone.",)
         return replace(score, points=points, answer=answer, comment=mark.comment, notes=notes)
 

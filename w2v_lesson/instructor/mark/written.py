@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
+from ...language import later
+from ...text import HAN
 from ..assignment import Assignment, Item, column_of
 from ..collect.reading import Reading
 from ..students import Student
@@ -18,7 +20,7 @@ MAX_CELL = 30_000  # Excel cuts a cell at 32,767 characters
 FEWEST_COPIED_WORDS = 5
 UNCOUNTED = "(Not counted: the answer has changed or gone.)"
 BLANK = "(blank: 0 unless you give a mark)"
-LOST = "(The cell for this answer was deleted. Look in the student's file.)"
+LOST = later("(The cell for this answer was deleted. Look in the student's file.)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,10 @@ class Written:
     item: Item
     text: str
     remark: str = ""  # for the marker
+
+    @property
+    def is_lost(self) -> bool:
+        return self.text == LOST
 
 
 def written_answer(
@@ -62,7 +68,9 @@ def written_answer(
 
 
 def _repeats(text: str, model: str) -> bool:
-    typed, wanted = (re.findall(r"\w+", prose.casefold()) for prose in (text, model))
+    # Where words have no spaces between them, each character counts as one.
+    word = rf"[{HAN}]|[^\W{HAN}]+"
+    typed, wanted = (re.findall(word, prose.casefold()) for prose in (text, model))
     return len(wanted) >= FEWEST_COPIED_WORDS and " ".join(wanted) in " ".join(typed)
 
 

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Mapping, Sequence
 
 from ... import palette
+from ...language import speaking, tr
 from ..collect.submissions import Submission
 from .gradebook import some_of
 
@@ -55,11 +56,14 @@ def _as_notebook(page: str) -> bytes:
     body = re.sub(r"(?s).*?<body>|</body>.*", "", page)
     # The name on each question is for printing, and a notebook has no style sheet to hide it.
     body = re.sub(r'<div class="owner.*?</div>', "", body)
-    data = {"text/html": f'<div class="{palette.NO_MATH}">{body}</div>'}
+    code = re.findall(r'<html lang="(.+?)">', page)[0]
+    data = {"text/html": f'<div class="{palette.NO_MATH}" lang="{code}">{body}</div>'}
+    with speaking(code):
+        remark = tr("Your feedback is below. Do not run this cell: that would clear it.")
     cell = {
         "cell_type": "code",
         "id": "feedback",
-        "source": "# Your feedback is below. Do not run this cell: that would clear it.",
+        "source": f"# {remark}",
         "metadata": {"editable": False},
         "execution_count": None,
         "outputs": [{"output_type": "display_data", "metadata": {}, "data": data}],

@@ -2,12 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from statistics import median
 from typing import Any
 
+from ...language import speaking
 from ..assignment import Assignment, column_of
 from ..collect.work import Stray
-from ..mark.scores import Record, Score
+from ..helper_copy import both_speaking
+from ..mark.scores import Marked, Record, Score
 from ..rendering import render
 
 RETEACH = 0.15  # the share of the class from which a mistake is worth going over again
@@ -18,6 +21,7 @@ class Pages:
     def __init__(self, assignment: Assignment, extras: Sequence[str]) -> None:
         self.assignment = assignment
         self.mistakes = assignment.tutor.mistake_titles()
+        self._deal = cache(assignment.tutor.deal)
         # Each of these is by column.
         self.titles = {column: column for column in extras}
         self.exercises: dict[str, str] = {}
@@ -29,25 +33,34 @@ class Pages:
                 if item.written:
                     self.titles[column] = item.title
                 else:
-                    question = assignment.tutor.deal(item.name)
+                    question = self._deal(item.name)
                     self.titles[column], self.lessons[column] = question.title, question.lesson
 
     def feedback(self, record: Record) -> bytes:
-        to_explain = {}
-        for marked in record.marked:
-            reading = marked.work.reading
-            for score in marked.scores:
-                if reading and score.item and score.verdict and score.verdict.credit < 1:
-                    question = self.assignment.tutor.deal(score.item.name, reading.seed)
-                    to_explain[score.column] = question
-        return render(
-            "feedback.html",
-            assignment=self.assignment,
-            record=record,
-            questions=to_explain,
-            titles=self.titles,
-            mistakes=self.mistakes,
-        )
+        """Each exercise is in the language that it was done in, and the rest follows the first."""
+        exercises = [self._on_exercise(record, marked) for marked in record.marked]
+        with speaking(record.marked[0].work.exercise.language):
+            return render(
+                "feedback.html", assignment=self.assignment, record=record, exercises=exercises
+            )
+
+    def _on_exercise(self, record: Record, marked: Marked) -> str:
+        tutor, reading = self.assignment.tutor, marked.work.reading
+        with both_speaking(tutor, marked.work.exercise.language):
+            titles, to_explain = {}, {}
+            for item, score in zip(marked.work.exercise.items, marked.scores, strict=True):
+                titles[score.column] = item.title if item.written else self._deal(item.name).title
+                if reading and score.verdict and score.verdict.credit < 1:
+                    to_explain[score.column] = tutor.deal(item.name, reading.seed)
+            html = render(
+                "exercise.html",
+                record=record,
+                marked=marked,
+                titles=titles,
+                questions=to_explain,
+                mistakes=tutor.mistake_titles(),
+            )
+        return html.decode()
 
     def report(self, records: Sequence[Record], strays: Sequence[Stray]) -> bytes:
         out_of = records[0].out_of

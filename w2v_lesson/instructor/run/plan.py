@@ -27,7 +27,7 @@ def plan(reading: Reading) -> Task:
             actions.append(action)
         if last_cell.get(questions[i]) == i:
             actions.append(Action(None, questions[i]))
-    return Task(tuple(actions), tuple(names), reading.seed)
+    return Task(tuple(actions), tuple(names), reading.seed, reading.exercise.language)
 
 
 def _idle_sources(reading: Reading) -> set[str]:

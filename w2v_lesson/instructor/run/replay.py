@@ -6,10 +6,12 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from ...language import ENGLISH, speaking, tr
 from ..cells import SEED_NAME
-from ..helper_copy import Question, Tutor
-from .session import Cancelled, Session, Stopped, fresh_session
+from ..helper_copy import Question, Tutor, both_speaking
+from .session import Cancelled, Session, fresh_session
 from .task import Action, Outcome, Setting, Task, Verdict
+from .watchdog import Stopped
 
 SPARE_CELLS = 10
 MAX_LACKS = 3
@@ -30,7 +32,10 @@ def run(
     task: Task, tutor: Tutor, setting: Setting, cancelled: Cancelled = lambda: False
 ) -> Outcome:
     # The selector loop is the only one that ZeroMQ can use on Windows.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    with (
+        both_speaking(tutor, task.language),
+        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,
+    ):
         return runner.run(_Replay(task, tutor, setting).finish(cancelled))
 
 
@@ -59,7 +64,7 @@ class _Replay:
                     await self._play(session)
                     break
                 except Stopped as stop:
-                    self._blame(str(stop))
+                    self._blame(stop)
                     budget = min(session.budget, budget - self.setting.limits.seconds)
         return Outcome(
             verdicts={name: self._explained(name) for name in self.verdicts},
@@ -116,7 +121,7 @@ class _Replay:
         reply = await self._run(session, source)
         if reply.get("status") != "error":
             return ""
-        message = f"The cell with your answer raised `{_error(reply)}`."
+        message = tr("The cell with your answer raised `{error}`.", error=_error(reply))
         self.troubles.setdefault(action.question, Verdict("wrong", message))
         error_name = str(reply.get("ename"))
         if error_name in LACKS:
@@ -133,19 +138,22 @@ class _Replay:
         if isinstance(answers, list) and answers:
             verdicts = [_judged(self.questions[name], data) for data in answers[:2]]
         else:
-            verdicts = [Verdict("unanswered", f"No answer could be read: `{_error(reply)}`.")]
+            message = tr("No answer could be read: `{error}`.", error=_error(reply))
+            verdicts = [Verdict("unanswered", message)]
         if name in self.verdicts:
             verdicts.insert(0, self.verdicts[name])
         self.verdicts[name] = max(verdicts, key=lambda v: (v.credit, v.status != "unanswered"))
 
-    def _blame(self, reason: str) -> None:
-        """Count the stop against the current action. `reason` is a whole sentence."""
+    def _blame(self, stop: Stopped) -> None:
+        """Count the stop against the current action."""
         action, name = self.current, self.current.question
         self.strikes[action] += 1
-        verdict = Verdict("stopped", f"Your code was stopped. {reason}")
+        verdict = Verdict("stopped", tr("Your code was stopped. {reason}", reason=stop))
         self.troubles[name] = verdict
         if action.source is None:
             self.verdicts.setdefault(name, verdict)
+        with speaking(ENGLISH):  # for the instructor
+            reason = str(stop)
         if name:
             self.stops.append(f"The code for {name} was stopped. {reason}")
         else:

@@ -21,9 +21,10 @@ from nbclient.exceptions import CellExecutionComplete
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
+from ...language import later
 from . import sandbox
 from .task import Setting
-from .watchdog import Watchdog, family, kill
+from .watchdog import Stopped, Watchdog, family, kill
 
 INSIDE = Path(__file__).with_name("inside.py")
 MAX_MESSAGE_BYTES = 20_000_000
@@ -42,10 +43,6 @@ ENVIRONMENT = {
 
 
 Cancelled = Callable[[], bool]
-
-
-class Stopped(Exception):
-    """The code broke a limit or crashed, and the kernel is of no more use. It says which."""
 
 
 class Session(NotebookClient):
@@ -81,11 +78,11 @@ class Session(NotebookClient):
             breach = watchdog.breach()
             self.budget = budget - watchdog.charged
             if watchdog.process.poll() is not None or (cell.done() and cell.exception()):
-                raise Stopped("It crashed Python.")
+                raise Stopped(later("It crashed Python."))
             if breach:
-                raise Stopped(breach)
+                raise breach
             if self.budget < 0:
-                raise Stopped("It used up the time for the whole notebook.")
+                raise Stopped(later("It used up the time for the whole notebook."))
         return self.reply
 
 

@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from ...language import ENGLISH
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -35,6 +37,7 @@ class Task:
     actions: tuple[Action, ...]
     questions: tuple[str, ...]
     seed: int
+    language: str = ENGLISH  # of the verdicts
 
 
 @dataclass(frozen=True)

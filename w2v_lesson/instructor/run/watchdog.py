@@ -6,11 +6,26 @@ import time
 
 import psutil
 
+from ...language import later, tr
 from .sandbox import SCRATCH, SCRATCH_BYTES
 from .task import Setting
 
 MAX_PROCESSES = 32
 PATIENCE = 20  # the clock on the wall counts only at this many times the limit
+
+
+class Stopped(Exception):
+    """The code broke a limit or crashed, and the kernel is of no more use.
+
+    It says which, in the language of the moment: the student and the instructor are both told.
+    """
+
+    def __init__(self, reason: str, **fields: float) -> None:
+        super().__init__(reason)
+        self.reason, self.fields = reason, fields
+
+    def __str__(self) -> str:
+        return tr(self.reason, **self.fields)
 
 
 def family(process: psutil.Process) -> list[psutil.Process]:
@@ -51,7 +66,7 @@ class Watchdog:
         self.began = self.looked = time.monotonic()
         self.charged = 0.0
 
-    def breach(self) -> str | None:
+    def breach(self) -> Stopped | None:
         """Why the cell must stop, if it must."""
         members, cpu, memory, busy = family(self.process), 0.0, 0, False
         for member in members:
@@ -64,11 +79,11 @@ class Watchdog:
         self.charged += max(cpu - self.cpu, asleep)
         self.cpu, self.looked = cpu, now
         if memory > self.limits.megabytes * 10**6:
-            return f"It used over {self.limits.megabytes} MB of memory."
+            return Stopped(later("It used over {most} MB of memory."), most=self.limits.megabytes)
         if len(members) > MAX_PROCESSES:
-            return f"It started over {MAX_PROCESSES} processes."
+            return Stopped(later("It started over {most} processes."), most=MAX_PROCESSES)
         if self.is_confined and _overfills_scratch(members):
-            return f"It wrote over {SCRATCH_BYTES // 10**6} MB of files."
+            return Stopped(later("It wrote over {most} MB of files."), most=SCRATCH_BYTES // 10**6)
         if max(self.charged, (now - self.began) / PATIENCE) > self.limits.seconds:
-            return f"It ran for over {self.limits.seconds:g} seconds."
+            return Stopped(later("It ran for over {most:g} seconds."), most=self.limits.seconds)
         return None
