@@ -1,0 +1,84 @@
+"""The parts of the builder that need no built site."""
+
+from http.client import HTTPConnection
+from threading import Thread
+
+import pytest
+
+from web import course, folder
+from web.book import prose
+from web.course import Page
+from web.serving import Server
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path):
+    (tmp_path / "index.html").write_text("my own page")
+    with pytest.raises(FileExistsError, match="not a site"):
+        folder.claim(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["my own page"]
+
+
+def test_a_file_is_not_taken_for_a_site(tmp_path):
+    (tmp_path / "site").write_text("notes")
+    with pytest.raises(FileExistsError, match="not a site"):
+        folder.claim(tmp_path / "site")
+
+
+def test_a_site_can_be_built_again(tmp_path):
+    site = tmp_path / "new" / "site"
+    folder.claim(site)
+    (site / "CNAME").write_text("kept")
+    folder.claim(site)
+    assert (site / "CNAME").read_text() == "kept"
+
+
+def test_the_server_answers_only_under_its_prefix(tmp_path):
+    (tmp_path / "python.wasm").write_bytes(b"\0asm")
+    answers = {}
+    with Server(tmp_path, prefix="/course/") as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        for path in ["/course/python.wasm", "/python.wasm"]:
+            connection = HTTPConnection(*server.server_address)
+            connection.request("HEAD", path)
+            answers[path] = connection.getresponse()
+            connection.close()
+        server.shutdown()
+    assert server.server_address[0] == "127.0.0.1"
+    assert answers["/course/python.wasm"].getheader("Content-Type") == "application/wasm"
+    assert answers["/python.wasm"].status == 404
+
+
+def test_the_lessons_on_real_text_need_the_trainer():
+    assert {page.name[:2] for page in course.pages() if page.needs_trainer} == {
+        *"09 10 11 12 13 14".split()
+    }
+
+
+@pytest.mark.parametrize(
+    ("link", "destination"),
+    [
+        ("04_skipgram.ipynb", "04_skipgram.html"),
+        ("00_start_here.ipynb#Further-reading", "index.html#Further-reading"),
+        ("../exercises/03_cbow.ipynb", "lite/lab/index.html?path=exercises/03_cbow.ipynb"),
+        ("#Summary", "#Summary"),
+        ("https://arxiv.org/abs/1301.3781", "https://arxiv.org/abs/1301.3781"),
+    ],
+)
+def test_links_lead_through_the_site(link, destination):
+    assert prose.destination(link, Page("03_cbow")) == destination
+
+
+@pytest.mark.parametrize("link", ["../solutions/03_cbow.ipynb", "99_missing.ipynb"])
+def test_a_link_to_what_the_site_lacks_stops_the_build(link):
+    with pytest.raises(FileNotFoundError, match="03_cbow.ipynb links to"):
+        prose.destination(link, Page("03_cbow"))
+
+
+def test_headings_have_the_anchors_of_jupyterlab():
+    html = prose.render("## 3. 层次 softmax：`V_in` 呢？", Page("03_cbow"))
+    assert html.h2["id"] == "3.-层次-softmax：V_in-呢？"
+
+
+def test_a_formula_is_not_read_as_markdown_or_html():
+    html = prose.render("设$a_1 * b_1 <c * d$成立", Page("03_cbow"))
+    assert html.select_one(".math").get_text() == r"\(a_1 * b_1 <c * d\)"
