@@ -26,12 +26,11 @@ FONT_PATH = Path(__file__).with_name("subset.otf")
 def add_packages(site: Path, source: str) -> dict[str, Entry]:
     """Publish matplotlib and what it needs, checked against Pyodide's lock file, and the font."""
     stock = runtime.stock_lock()["packages"]
-    shared = runtime.install(site).packages
     packages: dict[str, Entry] = {}
     wanted = ["matplotlib"]
     while wanted:
         name = wanted.pop()
-        if name in packages or name in shared:
+        if name in packages or name == "numpy":  # the site has its own
             continue
         entry = stock[name]
         file_name = entry["file_name"]

@@ -2,6 +2,7 @@
 
 import errno
 import os
+from contextvars import copy_context
 from typing import Any
 
 import comm
@@ -14,6 +15,23 @@ def prepare() -> None:
     comm.get_comm_manager().register_target("w2v-notebook", note_path)
     shell: Any = get_ipython()
     shell.set_custom_exc((ModuleNotFoundError, OSError), show_with_advice)
+    carry_context(shell.events)
+
+
+def carry_context(events: Any) -> None:
+    """Each cell is a task of its own here, which would forget NumPy's print options."""
+    context = copy_context()
+
+    def restore(_: object) -> None:
+        for variable, value in context.items():
+            variable.set(value)
+
+    def remember(_: object) -> None:
+        nonlocal context
+        context = copy_context()
+
+    events.register("pre_run_cell", restore)
+    events.register("post_run_cell", remember)
 
 
 def note_path(_: object, message: Any) -> None:
@@ -33,7 +51,8 @@ def show_with_advice(
 
 
 def advice_on(error: Exception) -> str | None:
-    if isinstance(error, OSError) and error.errno == errno.ENOTSUP:
+    cause = error.__cause__ or error
+    if isinstance(cause, OSError) and cause.errno == errno.ENOTSUP:
         return tr(
             "This starts another program, as downloading the course's real text does, and a "
             "browser cannot. Download this notebook, and run it with the course installed on a "
