@@ -79,6 +79,19 @@ def test_headings_have_the_anchors_of_jupyterlab():
     assert html.h2["id"] == "3.-层次-softmax：V_in-呢？"
 
 
+@pytest.mark.parametrize(
+    ("tex", "formulas"),
+    [
+        (r"a = 1 \qquad\qquad b = 2", 2),
+        (r"a = 1 \qquad b = 2 \tag{3}", 1),
+        (r"\frac{a \qquad b}{c}", 1),
+    ],
+)
+def test_formulas_side_by_side_are_parted_only_where_each_is_whole(tex, formulas):
+    text = prose.render(f"$${tex}$$", Page("03_cbow")).get_text()
+    assert text.count(r"\(") + text.count(r"\[") == formulas
+
+
 def test_a_formula_is_not_read_as_markdown_or_html():
     html = prose.render("设$a_1 * b_1 <c * d$成立", Page("03_cbow"))
     assert html.select_one(".math").get_text() == r"\(a_1 * b_1 <c * d\)"

@@ -15,7 +15,7 @@ from . import outputs, prose
 TRY_IT = re.compile(r"^Try it\b")
 GUESS = re.compile(r"^(Predict|On paper), then run\b")
 IN_NOTEBOOK = re.compile(
-    r"Shift\+Enter|Run All|new cell|in a cell|JupyterLab|\brun [^.]*\b(cells?|lesson)\b"
+    r"Shift\+Enter|Run All|new cell|in a cell|JupyterLab|\brun [^.\n]*\b(cells?|lesson)\b"
 )
 PROGRESS = "w2v.progress("
 

@@ -5,6 +5,7 @@ from html import escape
 from io import BytesIO
 from pathlib import Path
 
+from bs4 import Tag
 from nbformat import NotebookNode
 from PIL import Image
 
@@ -65,4 +66,16 @@ def _html(source: str, alt: str | None) -> str:
     is_place_for_widget = not html.get_text().strip() and not html.select("img, svg")
     if is_place_for_widget or html.get_text() == alt:
         return ""
+    for table in html.select("table"):
+        _mark_words(table)
     return f'<div class="output rich">{html}</div>'
+
+
+def _mark_words(table: Tag) -> None:
+    """Give a class to the columns that hold words, which read better from the left."""
+    rows = [row.select("th, td") for row in table.select("tr")]
+    for column in zip(*rows, strict=False):
+        texts = [cell.get_text() for cell in column if cell.name == "td"]
+        if sum(text[:1].isalpha() for text in texts) > len(texts) / 2:
+            for cell in column:
+                cell["class"] = "words"

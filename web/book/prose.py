@@ -1,6 +1,7 @@
 """A Markdown cell as HTML: by JupyterLab's rules, but with links that lead through the site."""
 
 import posixpath
+import re
 from html import escape
 from pathlib import PurePosixPath
 from typing import Any
@@ -16,6 +17,9 @@ from pygments.lexers import PythonLexer
 from .. import course, lite
 from ..course import Page
 
+SPANS_PARTS = re.compile(r"\\(tag|begin|left)\b")
+WORDY = 45  # bytes in a table's cell, which is about its width in any script
+
 
 def parse(html: str) -> BeautifulSoup:
     return BeautifulSoup(html, "html.parser")
@@ -30,9 +34,18 @@ def highlighted(code: str, language: str = "python", _options: str = "") -> str:
 
 
 def _delimited(tex: str, options: dict[str, Any]) -> str:
-    if options["display_mode"]:
+    """A formula for MathJax. Several that stand side by side are parted, so that they can wrap."""
+    if not options["display_mode"]:
+        return rf"\({escape(tex)}\)"
+    parts = tex.split(r"\qquad")
+    if len(parts) == 1 or SPANS_PARTS.search(tex) or not all(map(_is_whole, parts)):
         return rf"\[{escape(tex)}\]"
-    return rf"\({escape(tex)}\)"
+    spans = [rf"<span>\(\displaystyle {escape(part)} \)</span>" for part in parts if part.strip()]
+    return f'<span class="side-by-side">{"".join(spans)}</span>'
+
+
+def _is_whole(tex: str) -> bool:
+    return tex.count("{") == tex.count("}")
 
 
 MARKDOWN = MarkdownIt("commonmark", {"highlight": highlighted}).enable(["table", "strikethrough"])
@@ -47,8 +60,19 @@ def render(markdown: str, page: Page) -> BeautifulSoup:
     for link in html.select("a[href]"):
         link["href"] = destination(str(link["href"]), page)
     for table in html.select("table"):
-        table.wrap(Tag(name="div", attrs={"class": "scrolls"}))
+        _fit_to_phones(table)
     return html
+
+
+def _fit_to_phones(table: Tag) -> None:
+    """Change `table` so that it can scroll or, if it holds sentences, stack each row's cells."""
+    table.wrap(Tag(name="div", attrs={"class": "scrolls"}))
+    if all(len(cell.get_text().encode()) < WORDY for cell in table.select("td")):
+        return
+    table["class"] = "wordy"
+    for row in table.select("tbody tr"):
+        for heading, cell in zip(table.select("th"), row.select("td"), strict=True):
+            cell["data-heading"] = heading.get_text()
 
 
 def destination(link: str, page: Page) -> str:
