@@ -88,7 +88,9 @@ def destination(link: str, page: Page) -> str:
     target = posixpath.normpath(posixpath.join(folder, unquote(parts.path)))
     if PurePosixPath(target).parts[0] == "exercises":
         return page.root + lite.address(target, page.language)
-    for other in course.pages():
-        if other.source == target:
-            return parts._replace(path=page.root + other.address).geturl()
+    addresses = {other.source: other.address for other in course.pages()}
+    original = target.replace(folder, "notebooks", 1)  # for a page that is not translated yet
+    address = addresses.get(target, addresses.get(original))
+    if address:
+        return parts._replace(path=page.root + address).geturl()
     raise FileNotFoundError(f"{page.source} links to {link}, which is no lesson or exercise.")
