@@ -93,7 +93,10 @@ def _prose(cell: NotebookNode, original: NotebookNode, page: Page, beside_widget
     """A Markdown cell, with a box around each block that asks the reader to do something."""
     result = Prose(prose.render(cell.source, page))
     models = prose.render(original.source, Page(page.name)).find_all(recursive=False)
-    for block, model in zip(result.html.find_all(recursive=False), models, strict=False):
+    blocks = result.html.find_all(recursive=False)
+    if len(blocks) != len(models):
+        return result  # the translation has added a paragraph, so they cannot be paired
+    for block, model in zip(blocks, models, strict=True):
         text = model.get_text()
         classes = []
         if TRY_IT.search(text):

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 import pygments
 from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
@@ -18,6 +19,7 @@ from .. import course, lite
 from ..course import Page
 
 SPANS_PARTS = re.compile(r"\\(tag|begin|left)\b")
+CLOSING = ",.;:?!)，。、；：？！）"
 WORDY = 45  # bytes in a table's cell, which is about its width in any script
 
 
@@ -59,9 +61,20 @@ def render(markdown: str, page: Page) -> BeautifulSoup:
         heading["id"] = heading.get_text().replace(" ", "-")  # JupyterLab's rule
     for link in html.select("a[href]"):
         link["href"] = destination(str(link["href"]), page)
+    for formula in html.select("span.math"):
+        _keep_punctuation(formula)
     for table in html.select("table"):
         _fit_to_phones(table)
     return html
+
+
+def _keep_punctuation(formula: Tag) -> None:
+    """Move the punctuation after `formula` into it. A line could begin with it otherwise."""
+    after = formula.next_sibling
+    if isinstance(after, NavigableString):
+        rest = after.lstrip(CLOSING)
+        formula.append(after.removesuffix(rest))
+        after.replace_with(rest)
 
 
 def _fit_to_phones(table: Tag) -> None:
