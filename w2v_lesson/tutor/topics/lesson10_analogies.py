@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...functions import Floats, cosine
+from ...language import later, tr
 from .. import Calculation, Case, Dice, Function, Given, Mistake, Part, Values, Word, add
 from ..markup import dot, matrix, num, paragraphs, vec, word
 from .lesson01_similarity import NOT_DIVIDED
@@ -14,7 +15,7 @@ from .lesson01_similarity import NOT_DIVIDED
 SIDES = [(3, 4), (4, 3), (6, 8), (8, 6), (9, 12), (12, 9), (0, 2), (2, 0), (0, 10), (10, 0)]
 SIGNS = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)], dtype=float)
 POINTS = np.unique(np.vstack([SIDES * signs for signs in SIGNS]), axis=0) + 0.0  # no −0
-RULE = "Scale every vector to length 1 first. The three query words cannot be the answer."
+RULE = later("Scale every vector to length 1 first. The three query words cannot be the answer.")
 
 NOT_UNIT = Mistake(
     "analogy_not_normalised",
@@ -76,9 +77,15 @@ add(
         title="An analogy by hand",
         draw=_draw,
         statement=lambda g: paragraphs(
-            f"In these made-up vectors, {word(g.words[0])} is to {word(g.words[1])} as "
-            f"{word(g.words[2])} is to what? Find the <code>target</code> vector, the "
-            "<code>answer</code>, and the answer's <code>cosine</code> with the target. " + RULE,
+            tr(
+                "In these made-up vectors, {a} is to {b} as {c} is to what? Find the "
+                "<code>target</code> vector, the <code>answer</code>, and the answer's "
+                "<code>cosine</code> with the target. {rule}",
+                a=word(g.words[0]),
+                b=word(g.words[1]),
+                c=word(g.words[2]),
+                rule=tr(RULE),
+            ),
             matrix("V_in", g.V_in, rows=g.words),
         ),
         nudge="Every length here is a whole number. Write down the six unit vectors first.",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from ...vectors.scores import ranks
 from .. import Calculation, Choice, Concept, Dice, Given, Mistake, Numbers, Part, Values, add
 from ..markup import num, paragraphs, table, term, word
@@ -22,7 +23,7 @@ def _draw_ratings(dice: Dice) -> Values:
 def _show_ratings(g: Given) -> str:
     rows = zip(g.pairs, g.ratings, g.cosines, strict=True)
     cells = [(word(*pair), num(rating), num(cos)) for pair, rating, cos in rows]
-    return table(cells, ["pair", "people's rating", "cosine"])
+    return table(cells, [tr("pair"), tr("people's rating"), tr("cosine")])
 
 
 def _ranking(name: str, column: str) -> Part:
@@ -70,10 +71,12 @@ add(
         title="Spearman's correlation",
         draw=_draw_ratings,
         statement=lambda g: paragraphs(
-            "Rank these made-up pairs by rating and by cosine, giving rank 1 to the smallest "
-            "value. List the ranks in the table's order. Then find Spearman's correlation. With "
-            "no ties it is 1 − 6 Σ g² / (n³ − n), where g is the gap between a pair's two ranks "
-            "and n is the number of pairs.",
+            tr(
+                "Rank these made-up pairs by rating and by cosine, giving rank 1 to the smallest "
+                "value. List the ranks in the table's order. Then find Spearman's correlation. "
+                "With no ties it is 1 − 6 Σ g² / (n³ − n), where g is the gap between a pair's two "
+                "ranks and n is the number of pairs."
+            ),
             _show_ratings(g),
         ),
         nudge="Once you have the ranks, the ratings and cosines play no further part.",
@@ -118,10 +121,15 @@ add(
         title="Accuracy and coverage",
         draw=_draw_tally,
         statement=lambda g: paragraphs(
-            f"A test has {g.total} analogy questions. Some vectors get {g.right} right and "
-            f"{g.wrong} wrong. Each of the others has a word that is not in the vocabulary, and "
-            "is skipped: it counts as neither right nor wrong. Give the coverage and the "
-            "accuracy, as fractions of 1."
+            tr(
+                "A test has {total} analogy questions. Some vectors get {right} right and {wrong} "
+                "wrong. Each of the others has a word that is not in the vocabulary, and is "
+                "skipped: it counts as neither right nor wrong. Give the coverage and the "
+                "accuracy, as fractions of 1.",
+                total=g.total,
+                right=g.right,
+                wrong=g.wrong,
+            )
         ),
         nudge="The two fractions do not have the same denominator.",
         parts=[

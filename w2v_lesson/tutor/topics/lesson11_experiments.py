@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...language import tr
 from .. import (
     Calculation,
     Case,
@@ -29,9 +30,14 @@ add(
         title="The work of one epoch",
         draw=_draw_run,
         statement=lambda g: paragraphs(
-            f"A corpus has {g.tokens} tokens. Both models use negative sampling with k = {g.k}, "
-            f"and a window of {g.window} on each side. How many logits does each compute in one "
-            "epoch? Take every window to be full: no edges, no shrinking and no subsampling."
+            tr(
+                "A corpus has {tokens} tokens. Both models use negative sampling with k = {k}, and "
+                "a window of {window} on each side. How many logits does each compute in one "
+                "epoch? Take every window to be full: no edges, no shrinking and no subsampling.",
+                tokens=g.tokens,
+                k=g.k,
+                window=g.window,
+            )
         ),
         nudge="Count the examples first, and then the logits that one example needs.",
         parts=[

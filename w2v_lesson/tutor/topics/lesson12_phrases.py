@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ...language import tr
 from .. import Calculation, Case, Dice, Function, Mistake, Numbers, Part, Values, add
 from ..markup import paragraphs, table, word
 
@@ -35,17 +36,22 @@ add(
         title="Is it a phrase?",
         draw=_draw,
         statement=lambda g: paragraphs(
-            f"A corpus has N = {g.tokens:,} tokens. How many times would {word(' '.join(g.pair))} "
-            "occur <code>by_chance</code>, if the tokens were shuffled? Then find the pair's "
-            f"<code>score</code>, with the discount δ = {g.discount}. As in the lesson, the score "
-            "includes the factor N.",
+            tr(
+                "A corpus has N = {tokens:,} tokens. How many times would {pair} occur "
+                "<code>by_chance</code>, if the tokens were shuffled? Then find the pair's "
+                "<code>score</code>, with the discount δ = {discount}. As in the lesson, the score "
+                "includes the factor N.",
+                tokens=g.tokens,
+                pair=word(" ".join(g.pair)),
+                discount=g.discount,
+            ),
             table(
                 [
                     (word(g.pair[0]), str(g.first)),
                     (word(g.pair[1]), str(g.second)),
                     (word(" ".join(g.pair)), str(g.together)),
                 ],
-                ["", "count"],
+                ["", tr("count")],
             ),
         ),
         nudge="After each occurrence of the first word, what is the chance of the second?",

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from .. import Calculation, Case, Choice, Concept, Dice, Function, Given, Mistake, Part, Values, add
 from ..markup import matrix, paragraphs, vec, word
 
@@ -85,13 +86,17 @@ add(
         title="Two words from their pieces",
         draw=_draw,
         statement=lambda g: paragraphs(
-            "This model cuts a word, with its marks &lt; and &gt;, into pieces of 3 characters. "
-            f"Find the vector of the <code>known</code> word {word(g.known_word)}, which also has "
-            f"a row of its own, and of the <code>unseen</code> word {word(g.unseen_word)}, which "
-            "has none. Each is the mean of all the rows that the word has. A piece that is not in "
-            "the table is skipped.",
-            matrix("Own row", [g.own], rows=[g.known_word])
-            + matrix("Pieces", g.table, rows=g.pieces),
+            tr(
+                "This model cuts a word, with its marks &lt; and &gt;, into pieces of 3 "
+                "characters. Find the vector of the <code>known</code> word {known}, which also "
+                "has a row of its own, and of the <code>unseen</code> word {unseen}, which has "
+                "none. Each is the mean of all the rows that the word has. A piece that is not in "
+                "the table is skipped.",
+                known=word(g.known_word),
+                unseen=word(g.unseen_word),
+            ),
+            matrix(tr("Own row"), [g.own], rows=[g.known_word])
+            + matrix(tr("Pieces"), g.table, rows=g.pieces),
         ),
         nudge="Write each word between its marks, list its pieces, and tick those in the table.",
         parts=[

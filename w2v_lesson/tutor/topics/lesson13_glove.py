@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from .. import Calculation, Case, Dice, Function, Given, Mistake, Numbers, Part, Values, add
 from ..markup import dot, num, paragraphs, term, vec, word
-from .lesson02_losses import LOG_BASE, NATURAL
+from .lesson02_losses import LOG_BASE
 
 CAP = 100
 POWER = 0.75
@@ -79,11 +80,23 @@ add(
         title="One term of GloVe's loss",
         draw=_draw_term,
         statement=lambda g: paragraphs(
-            f"The word {word(g.words[0])} met the context {word(g.words[1])} {g.count} times. "
-            f"Their vectors are v = {vec(g.v)} and u = {vec(g.u)}, and their biases are "
-            f"{num(g.biases[0])} and {num(g.biases[1])}.",
-            "Find the miss (the score minus its target), the pair's weight with the cap "
-            f"{CAP} and the power {POWER}, and its term of the loss. {NATURAL}",
+            tr(
+                "The word {centre} met the context {context} {count} times. Their vectors are "
+                "v = {v} and u = {u}, and their biases are {word_bias} and {context_bias}.",
+                centre=word(g.words[0]),
+                context=word(g.words[1]),
+                count=g.count,
+                v=vec(g.v),
+                u=vec(g.u),
+                word_bias=num(g.biases[0]),
+                context_bias=num(g.biases[1]),
+            ),
+            tr(
+                "Find the miss (the score minus its target), the pair's weight with the cap {cap} "
+                "and the power {power}, and its term of the loss. Use natural logarithms.",
+                cap=CAP,
+                power=POWER,
+            ),
         ),
         nudge="The score, biases included, should equal the logarithm of the count.",
         parts=[

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...functions import Floats
+from ...language import tr
 from .. import (
     Calculation,
     Case,
@@ -19,7 +20,7 @@ from .. import (
 )
 from ..markup import matrix, num, paragraphs, term, word
 from .lesson01_counting import NO_LOGARITHM
-from .lesson02_losses import NATURAL, log_base
+from .lesson02_losses import log_base
 
 CONTEXTS = ["sees", "likes", "near"]
 
@@ -63,13 +64,22 @@ def _draw_layers(dice: Dice) -> Values:
 
 def _layers_statement(g: Given) -> str:
     centre, context = g.words
-    rows = ["strength", f"left, at {centre}", f"right, at {context}"]
+    rows = [
+        tr("strength"),
+        tr("left, at {word}", word=centre),
+        tr("right, at {word}", word=context),
+    ]
+    columns = [tr("first"), tr("second"), tr("third")]
     return paragraphs(
-        "The SVD has split a table into three layers. Here are their strengths, their columns' "
-        f"entries for the word {word(centre)}, and their rows' entries for the context "
-        f"{word(context)}. Keep d = 2, and give each side the square root of the strengths. Find "
-        f"the word's vector, and the cell ({word(centre, context)}) of the rebuilt table.",
-        matrix("layers", [g.strengths, g.left, g.right], rows, ["first", "second", "third"]),
+        tr(
+            "The SVD has split a table into three layers. Here are their strengths, their columns' "
+            "entries for the word {centre}, and their rows' entries for the context {context}. "
+            "Keep d = 2, and give each side the square root of the strengths. Find the word's "
+            "vector, and the cell ({centre}, {context}) of the rebuilt table.",
+            centre=word(centre),
+            context=word(context),
+        ),
+        matrix(tr("layers"), [g.strengths, g.left, g.right], rows, columns),
     )
 
 
@@ -141,11 +151,15 @@ add(
         title="Smoothed PMI",
         draw=_draw_counts,
         statement=lambda g: paragraphs(
-            f"A table of counts has three contexts. Here are the row of w = {word(g.word)}, and "
-            f"each column's total over all the words. For c = {word(CONTEXTS[g.j])}, find "
-            "P(c | w), P<sub>noise</sub>(c) with the power 0.75, and the smoothed PMI. Keep it "
-            f"even if it is negative. {NATURAL}",
-            matrix("counts", [g.row, g.totals], [g.word, "all words"], CONTEXTS),
+            tr(
+                "A table of counts has three contexts. Here are the row of w = {word}, and each "
+                "column's total over all the words. For c = {context}, find P(c | w), "
+                "P<sub>noise</sub>(c) with the power 0.75, and the smoothed PMI. Keep it even if "
+                "it is negative. Use natural logarithms.",
+                word=word(g.word),
+                context=word(CONTEXTS[g.j]),
+            ),
+            matrix(tr("counts"), [g.row, g.totals], [g.word, tr("all words")], CONTEXTS),
         ),
         nudge="One probability comes from the word's row alone, and the other from the totals.",
         parts=[

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from ...functions import Floats, softmax
+from ...language import tr
 from .. import Calculation, Case, Dice, Function, Mistake, Numbers, Part, Values, add
 from ..markup import dot, matrix, num, paragraphs, vec, word
 from .lesson02_losses import NO_EXPONENTIAL, NOT_NORMALISED
@@ -58,11 +59,16 @@ add(
         title="Attention by hand",
         draw=_draw,
         statement=lambda g: paragraphs(
-            f"The word {word(g.centre)} has the vector v = {vec(g.v)}, and attends to three "
-            f"context words. A word's score is the sharpness, {g.sharpness}, times its dot "
-            "product with v. Find the <code>scores</code>, the attention <code>weights</code>, "
-            "and the weighted average <code>h</code> of the context. Use the vectors as they "
-            "are, without scaling them.",
+            tr(
+                "The word {centre} has the vector v = {v}, and attends to three context words. A "
+                "word's score is the sharpness, {sharpness}, times its dot product with v. Find "
+                "the <code>scores</code>, the attention <code>weights</code>, and the weighted "
+                "average <code>h</code> of the context. Use the vectors as they are, without "
+                "scaling them.",
+                centre=word(g.centre),
+                v=vec(g.v),
+                sharpness=g.sharpness,
+            ),
             matrix("V_in", g.context, rows=g.words),
         ),
         nudge="It is lesson 3's dot products and softmax, and then one more sum.",

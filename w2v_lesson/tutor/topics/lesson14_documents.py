@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from ...functions import Floats, cosine
+from ...language import tr
 from .. import (
     AnyOf,
     Calculation,
@@ -49,11 +50,14 @@ add(
         title="A document's vector",
         draw=_draw,
         statement=lambda g: paragraphs(
-            f"A document reads “{g.text}”. Give each word of the table its TF-IDF weight in this "
-            "document, and list the <code>weights</code> in the table's order. Find the "
-            "<code>document</code> vector: the weighted sum of the rows, not yet scaled to "
-            "length 1. Then find its <code>cosine</code> with the one-word query "
-            f"{word(g.words[g.query])}.",
+            tr(
+                "A document reads “{text}”. Give each word of the table its TF-IDF weight in this "
+                "document, and list the <code>weights</code> in the table's order. Find the "
+                "<code>document</code> vector: the weighted sum of the rows, not yet scaled to "
+                "length 1. Then find its <code>cosine</code> with the one-word query {query}.",
+                text=g.text,
+                query=word(g.words[g.query]),
+            ),
             matrix("IDF", g.idf[:, None], rows=g.words) + matrix("V_in", g.V_in, rows=g.words),
         ),
         nudge="Count each of the four words in the document first. One of them is not there.",
