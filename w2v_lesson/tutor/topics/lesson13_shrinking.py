@@ -69,7 +69,7 @@ def _layers_statement(g: Given) -> str:
         tr("left, at {word}", word=centre),
         tr("right, at {word}", word=context),
     ]
-    columns = [tr("first"), tr("second"), tr("third")]
+    columns = [tr("layer {number}", number=number) for number in (1, 2, 3)]
     return paragraphs(
         tr(
             "The SVD has split a table into three layers. Here are their strengths, their columns' "
