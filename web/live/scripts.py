@@ -10,7 +10,7 @@ import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
-from symtable import symtable
+from symtable import SymbolTable, symtable
 
 from ..course import TRAINER, Page
 
@@ -18,6 +18,7 @@ from ..course import TRAINER, Page
 TRAINED = {"10_exploring_the_vectors": "vectors"}
 IN_THE_BROWSER = {"numpy", "w2v_lesson", *sys.stdlib_module_names}
 NOT_IN_THE_BROWSER = re.compile(rf"{TRAINER.pattern}|\bw2v\.(plots|load_corpus)\b|\bcorpora\.")
+SURE_TO_BIND = ast.Assign | ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
 # A line with `...` where the student's answer goes: `name = ...` or `"name": ...,`.
 BLANK = re.compile(r'(?m)^\s*"?(?P<name>\w+)"?\s*[=:]\s*\.\.\.,?(?:\s*#\s*(?P<help>.*))?$')
 
@@ -64,7 +65,7 @@ def training_code(page: Page) -> str:
     for cell in page.notebook.cells:
         if cell.cell_type == "code":
             statements += ast.parse(cell.source).body
-        if TRAINED[page.name] in _binds(statements):
+        if any(TRAINED[page.name] in _binds(statement) for statement in statements):
             break
     return _code(needs(statements, {TRAINED[page.name]}))
 
@@ -79,61 +80,76 @@ def needs(
 ) -> list[ast.stmt]:
     """Those of `statements` that give `names` their last values. The `given` names need none.
 
-    A function that changes its argument goes unnoticed, so a test compares each script's widget
-    with the notebook's still.
+    A change through a second name, or by a function to its argument, goes unnoticed. So a test
+    compares each script's widget with the notebook's still.
 
     >>> cell = ast.parse("a = 1; b = [a]; c = 2; b[0] = c; a = 3").body
     >>> print(_code(needs(cell, {"b"})).replace("\\n", "; "))
     a = 1; b = [a]; c = 2; b[0] = c
     """
+    modules = set()
+    for statement in statements:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            modules |= _binds(statement)
     wanted = set(names).difference(given)
     kept = []
     for statement in reversed(statements):
-        if wanted & (_binds([statement]) | _changes(statement)):
+        if wanted & (_binds(statement) | (_changes(statement) - modules)):
             kept.append(statement)
-            wanted -= _binds([statement])
-            wanted |= _reads([statement]).difference(given)
+            wanted = _wanted_before(statement, wanted).difference(given)
     return kept[::-1]
 
 
-def _binds(statements: Sequence[ast.stmt]) -> set[str]:
-    table = symtable(_code(statements), "cell", "exec")
-    return {
-        symbol.get_name()
-        for symbol in table.get_symbols()
-        if symbol.is_assigned() or symbol.is_imported()
-    }
+def _reads(statements: Sequence[ast.stmt]) -> set[str]:
+    """The notebook's variables that the statements may read before they set them."""
+    names: set[str] = set()
+    for statement in reversed(statements):
+        names = _wanted_before(statement, names)
+    return names
+
+
+def _wanted_before(statement: ast.stmt, wanted_after: set[str]) -> set[str]:
+    wanted = set(wanted_after)
+    if isinstance(statement, SURE_TO_BIND):
+        wanted -= _binds(statement)
+    tables = [_symbols(statement)]
+    while tables:
+        table = tables.pop()
+        tables += table.get_children()
+        for symbol in table.get_symbols():
+            if symbol.is_global() and symbol.is_referenced():
+                wanted.add(symbol.get_name())
+    return wanted
+
+
+def _binds(statement: ast.stmt) -> set[str]:
+    symbols = _symbols(statement).get_symbols()
+    return {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
 
 
 def _changes(statement: ast.stmt) -> set[str]:
-    """The variables whose items or attributes are assigned, as in `table[0] = 1`."""
-    if not isinstance(statement, ast.Assign | ast.AugAssign):
+    """The variables that are changed in place, as by `table[0] = 1` or `table.append(1)`."""
+    if isinstance(statement, ast.FunctionDef):
         return set()
-    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
     names = set()
-    for target in targets:
-        while isinstance(target, ast.Subscript | ast.Attribute):
-            target = target.value
-        if isinstance(target, ast.Name):
-            names.add(target.id)
+    for node in ast.walk(statement):
+        match node:
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                owner: ast.expr = node
+            case ast.Expr(ast.Call(ast.Attribute() as method)):
+                owner = method
+            case _:
+                continue
+        while isinstance(owner, ast.Subscript | ast.Attribute):
+            owner = owner.value
+        if isinstance(owner, ast.Name):
+            names.add(owner.id)
     return names
 
 
-def _reads(statements: Sequence[ast.stmt]) -> set[str]:
-    """The notebook's variables that the statements read before they set them."""
-    names: set[str] = set()
-    for statement in reversed(statements):
-        names -= _binds([statement])
-        if isinstance(statement, ast.AugAssign):
-            names |= _changes(statement)
-        tables = [symtable(_code([statement]), "cell", "exec")]
-        while tables:
-            table = tables.pop()
-            tables += table.get_children()
-            for symbol in table.get_symbols():
-                if symbol.is_global() and symbol.is_referenced():
-                    names.add(symbol.get_name())
-    return names
+@cache
+def _symbols(statement: ast.stmt) -> SymbolTable:
+    return symtable(ast.unparse(statement), "cell", "exec")
 
 
 def _language(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
