@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.web.live_page import cell, expect_live, expect_picture, press, type_in, wake
 from web.course import Page
+from web.serving import Handler
 
 LESSON = Page("05_by_hand")
 
@@ -28,6 +29,10 @@ def damage(route):
     route.fulfill(body=b"not what was published", content_type="application/wasm")
 
 
+def mislabel(route):
+    route.fulfill(response=route.fetch(), content_type="application/octet-stream")
+
+
 @pytest.mark.parametrize(
     ("file", "fault", "reason"),
     [
@@ -35,6 +40,7 @@ def damage(route):
         ("manifest.json", lose, "answered 404 for manifest.json"),
         ("ipywidgets.js", block, "ipywidgets.js did not arrive"),
         ("pyodide.asm.mjs", block, "pyodide.asm.mjs did not arrive"),
+        ("pyodide.mjs", mislabel, "sends pyodide.mjs as application/octet-stream"),
         ("pyodide.asm.wasm", block, "pyodide.asm.wasm did not arrive"),
         ("pyodide.asm.wasm", damage, "CompileError"),
         ("python_stdlib.zip", lose, "answered 404 for python_stdlib.zip"),
@@ -46,6 +52,23 @@ def test_the_still_stays_and_the_message_says_why(visitor, file, fault, reason):
     stepper = cell(visitor.open(LESSON.address), LESSON, "stepper")
     stepper.locator(".still").click()
     expect_failure(stepper, reason)
+
+
+@pytest.mark.parametrize("ending", ["pyodide.asm.wasm", "wasm32.whl"])
+def test_a_download_that_breaks_off_is_named(visitor, monkeypatch, ending):
+    send_whole = Handler.copyfile
+
+    def send(handler, source, destination):
+        if handler.path.endswith(ending):
+            destination.write(source.read(10**6))
+            handler.close_connection = True
+        else:
+            send_whole(handler, source, destination)
+
+    monkeypatch.setattr(Handler, "copyfile", send)
+    stepper = cell(visitor.open(LESSON.address), LESSON, "stepper")
+    stepper.locator(".still").click()
+    expect_failure(stepper, f"{ending} did not arrive")
 
 
 def test_a_browser_without_webassembly_is_told_so_and_downloads_nothing(visitor):

@@ -147,15 +147,15 @@ def test_the_playground_plays_and_pauses(visitor):
 
     def steps():
         label = picture.get_attribute("aria-label")
-        return int(re.search(r"([\d,]+) steps", label)[1].replace(",", ""))
+        return int(re.search(r"step ([\d,]+),", label)[1].replace(",", ""))
 
     press(playground, page, "Play")
-    expect(picture).to_have_accessible_name(re.compile(r"\d{3} steps"))
+    expect(picture).to_have_accessible_name(re.compile(r"step [\d,]{3,},"))
     press(playground, page, "Pause")
     expect(playground.get_by_role("button", name="Play", exact=True)).to_be_visible()
     paused = steps()
     press(playground, page, "Step")
-    expect(picture).to_have_accessible_name(re.compile(f"{paused + 1:,} steps"))
+    expect(picture).to_have_accessible_name(re.compile(f"step {paused + 1:,},"))
 
 
 def test_the_explorer_answers_from_credited_vectors(visitor):

@@ -25,6 +25,10 @@ def wording() -> dict[str, str]:
             "Python could not be loaded, because the server answered {status} for {file}. "
             "If the site has just been updated, reload the page."
         ),
+        "wrongType": tr(
+            "Python could not be loaded, because the server sends {file} as {type}, which browsers "
+            "will not run. Please tell whoever keeps this site."
+        ),
         "crashed": tr("Python stopped with an error: {error}"),
         "credit": tr(
             "These vectors were trained on Wikipedia (CC BY-SA 4.0), the World Factbook and "

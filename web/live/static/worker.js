@@ -1,6 +1,7 @@
 // Python, in a thread of its own so that the page never freezes. python.js is the other end.
 
 const STALLED = 60_000; // milliseconds without a byte, after which a download is given up
+const TYPES = { wasm: /^application\/wasm$/, mjs: /javascript/ }; // browsers run no others
 const plainFetch = fetch;
 const sizes = new Map(); // the bytes of each file that is wanted, by address
 const arrived = new Map();
@@ -23,6 +24,8 @@ self.fetch = async (url, options) => {
   let timer = setTimeout(lost, STALLED);
   const response = await plainFetch(url, options).catch(lost);
   if (!response.ok) return fail("refused", { file, status: response.status });
+  const type = response.headers.get("Content-Type");
+  if (TYPES[file.split(".").pop()]?.test(type) === false) return fail("wrongType", { file, type });
   // Counting a copy leaves the response as it came, so the browser can cache the compiled code.
   const counter = new WritableStream({
     write(chunk) {
@@ -37,14 +40,12 @@ self.fetch = async (url, options) => {
   return response;
 };
 
-// Likewise if its WebAssembly is damaged, is served as another type, or is not allowed to run.
+// Likewise if its WebAssembly is damaged, or is not allowed to run.
 const instantiate = WebAssembly.instantiateStreaming;
 WebAssembly.instantiateStreaming = (...given) =>
   instantiate(...given).catch((error) => {
-    if (error instanceof TypeError && /abort|network/i.test(error.message)) {
-      return fail("unreachable", { file: "pyodide.asm.wasm" });
-    }
-    return fail("crashed", { error: String(error) });
+    if (error instanceof WebAssembly.CompileError) return fail("crashed", { error: String(error) });
+    return fail("unreachable", { file: "pyodide.asm.wasm" });
   });
 
 /** The address of one of the manifest's files, which from now on counts towards the progress. */
@@ -61,9 +62,11 @@ async function download(file) {
 }
 
 function importModule(file) {
-  const name = file.address.split("/").pop();
   const address = new URL(file.address, import.meta.url);
-  return import(address).catch(() => fail("unreachable", { file: name }));
+  return import(address).catch(async (error) => {
+    await download(file); // which, unlike an import, can tell what is wrong
+    return crash(error);
+  });
 }
 
 async function start({ interpreter, archives, lock }) {
