@@ -5,7 +5,8 @@ const box = dialog.querySelector("input");
 const status = dialog.querySelector("[role=status]");
 const list = dialog.querySelector("ol");
 const MOST_RESULTS = 20;
-const EXCERPT = { before: 30, after: 130 }; // characters
+const FEW_RESULTS = 5;
+const EXCERPT = { before: 20, after: 240 }; // characters
 
 const HAN = /\p{Script=Han}/u;
 const RUNS = /\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}])+/gu;
@@ -57,11 +58,22 @@ async function loadIndex() {
   return index;
 }
 
-/** The sections with all the query's terms, or failing that with some, or with near misses. */
+/** The sections with all the query's terms. If they are few, some that come close follow. */
 function find(index, query) {
   const exact = index.search(query, { combineWith: "AND" });
-  if (exact.length) return exact;
-  return index.search(query, { fuzzy: (term) => term.length > 4 && 0.3 });
+  if (exact.length >= FEW_RESULTS) return exact.slice(0, MOST_RESULTS);
+  const close = index.search(query, {
+    fuzzy: (term) => term.length > 4 && 0.3,
+    filter: (result) => !exact.some(({ id }) => id === result.id),
+  });
+  return [...exact, ...close.slice(0, FEW_RESULTS)];
+}
+
+/** A pattern for a term, which holds only letters and digits. Pairs may overlap in the text. */
+function pattern(term) {
+  const [first, second] = term;
+  if (HAN.test(term) && second) return `${first}(?=${second})|(?<=${first})${second}`;
+  return /^\w/.test(term) ? `\\b${term}` : term;
 }
 
 /** An element that holds `text`, with what matches `found` marked. */
@@ -75,23 +87,24 @@ function marked(tag, text, found) {
   return element;
 }
 
-function excerpt(result, found) {
+/** The text from just before the query itself or, failing that, the first of its terms. */
+function excerpt(result, query, found) {
   const text = [result.text, result.code].find((field) => found.test(field)) ?? result.text;
-  const start = Math.max(text.search(found) - EXCERPT.before, 0);
-  const piece = text.slice(start, start + EXCERPT.before + EXCERPT.after);
+  const asTyped = text.toLowerCase().indexOf(query.toLowerCase());
+  const place = asTyped < 0 ? text.search(found) : asTyped;
+  const start = Math.max(place - EXCERPT.before, 0);
+  const piece = text.slice(start, place + EXCERPT.after);
   return start ? `…${piece.replace(/^\w+/, "")}` : piece;
 }
 
 function entry(result, query) {
-  // Runs and terms hold only letters and digits, so they are safe in a pattern.
-  const whole = runs(query).filter((run) => HAN.test(run));
-  const words = result.terms.map((term) => (/^\w/.test(term) ? `\\b${term}` : term));
-  const longestFirst = [...whole, ...words].sort((a, b) => b.length - a.length);
-  const found = new RegExp(`(${longestFirst.join("|")})`, "i");
+  const longestFirst = result.terms.toSorted((a, b) => b.length - a.length);
+  const found = new RegExp(`((?:${longestFirst.map(pattern).join("|")})+)`, "iu");
   const link = document.createElement("a");
   link.href = document.documentElement.dataset.root + result.id;
   if (result.page !== result.heading) link.append(marked("small", result.page, found));
-  link.append(marked("b", result.heading, found), marked("p", excerpt(result, found), found));
+  link.append(marked("b", result.heading, found));
+  link.append(marked("p", excerpt(result, query, found), found));
   const item = document.createElement("li");
   item.append(link);
   return item;
@@ -106,7 +119,7 @@ async function update() {
     return;
   }
   const query = box.value.trim();
-  const results = find(index, query).slice(0, MOST_RESULTS);
+  const results = find(index, query);
   list.replaceChildren(...results.map((result) => entry(result, query)));
   list.dataset.query = query;
   status.textContent = query && !results.length ? dialog.dataset.nothing : "";
