@@ -1,4 +1,4 @@
-"""The scripts that are cut from the notebooks, and the files that run them. No browser is needed."""
+"""The scripts that are cut from the notebooks, and the files that run them, without a browser."""
 
 import ast
 import json

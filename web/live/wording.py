@@ -6,7 +6,7 @@ from w2v_lesson.language import tr
 def wording() -> dict[str, str]:
     """The sentences in the current language."""
     return {
-        "start": tr("Make it live"),
+        "start": tr("Run the cell"),
         "invitation": tr("A still picture. Touch it to run it here, on Python in your browser."),
         "downloading": tr("Downloading Python: {done} of {all} MB"),
         "starting": tr("Starting Python…"),
