@@ -7,6 +7,7 @@ const list = dialog.querySelector("ol");
 const MOST_RESULTS = 20;
 const FEW_RESULTS = 5;
 const EXCERPT = { before: 20, after: 240 }; // characters
+const SPELLINGS = new Map([["center", "centre"], ["centering", "centring"]]); // too far to guess
 
 const HAN = /\p{Script=Han}/u;
 const RUNS = /\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}])+/gu;
@@ -36,7 +37,8 @@ function queryTerms(query) {
   const ignored = dialog.dataset.ignored.split(" ").sort((a, b) => b.length - a.length);
   const patterns = ignored.map((word) => (HAN.test(word) ? word : `\\b${word}\\b`));
   const telling = runs(query.replace(new RegExp(patterns.join("|"), "gi"), " "));
-  return (telling.length ? telling : runs(query)).flatMap(terms);
+  const words = telling.length ? telling : runs(query);
+  return words.map((word) => SPELLINGS.get(word) ?? word).flatMap(terms);
 }
 
 async function loadIndex() {
