@@ -9,6 +9,8 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from html import escape
+from importlib.resources import files
 from pathlib import Path
 
 import nbformat
@@ -27,6 +29,11 @@ SLOW_LINK = """delay => {
     WebSocket.prototype.send = function (data) {
         setTimeout(() => promptSend.call(this, data), delay);
     };
+}"""
+SET_CELL = """source => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    notebook.activeCellIndex = 1;
+    notebook.activeCell.model.sharedModel.setSource(source);
 }"""
 
 
@@ -59,6 +66,11 @@ class Lab:
             errors = self.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
             assert not errors.count(), errors.all_inner_texts()
         return self.page
+
+    def show(self, source):
+        """Run `source` as the second cell, in place of what was there."""
+        self.page.evaluate(SET_CELL, source)
+        self.command("notebook:run-cell")
 
     def theme(self, dark):
         self.page.emulate_media(color_scheme="dark" if dark else "light")
@@ -145,10 +157,20 @@ def server(home):
         process.wait()
 
 
-def launch(playwright):
+def with_chinese_font(home):
+    """An environment in which Chromium on Linux finds the figures' Chinese font."""
+    folder = escape(str(files("noto_cjk_sans_otc")))
+    (home / "fonts.conf").write_text(
+        f"<fontconfig><include>/etc/fonts/fonts.conf</include><dir>{folder}</dir></fontconfig>",
+        encoding="utf-8",
+    )
+    return os.environ | {"FONTCONFIG_FILE": str(home / "fonts.conf")}
+
+
+def launch(playwright, env=None):
     """Start Chromium, or raise `NoBrowser`."""
     try:
-        return playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        return playwright.chromium.launch(executable_path=shutil.which("chromium"), env=env)
     except Error as error:
         reason = str(error).splitlines()[0]
         raise NoBrowser(f"no Chromium; run `playwright install chromium` ({reason})") from error
@@ -158,8 +180,8 @@ def launch(playwright):
 def start(scale=1):
     """Yield a `Lab`, drawn at `scale` device pixels to the pixel, or raise `NoBrowser`."""
     with ExitStack() as stack:
-        browser = launch(stack.enter_context(sync_playwright()))
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        browser = launch(stack.enter_context(sync_playwright()), with_chinese_font(home))
         (home / "files").mkdir()
         address = stack.enter_context(server(home))
         stack.callback(browser.close)

@@ -9,10 +9,11 @@ from w2v_lesson.widgets import base
 from w2v_lesson.widgets.page import NOTE, live_html
 
 SAMPLE = """
-from w2v_lesson.widgets import base, drawing
+from w2v_lesson.widgets import base, drawing, sheet
 
 sample = base.Widget("sample")
-sample.draw(drawing.svg(40, [drawing.text(99, 20, "<b>$5 or $6")], "Prices"), "Prices")
+prices = sheet.panel([drawing.text(99, 20, "<b>$5 or $6")], 840, 40)
+sample.draw(sheet.sheet(prices, "Prices"), "Prices")
 sample.box.children = [sample.button("Fail", lambda: 1 / 0), sample.message, sample.picture]
 sample
 """

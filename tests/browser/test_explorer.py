@@ -43,9 +43,9 @@ def test_search_analogies_and_the_map(lab):
     page.get_by_role("button", name="Map", exact=True).click()
     words = ["king", "猫", "<b>$5$</b>", *(f"word{i}" for i in range(20))]
     enter("Words", ", ".join(words))
-    labels = picture.locator("text")
-    expect(labels).to_have_count(len(words) + 1)
-    assert labels.all_text_contents()[:-1] == words
+    labels = picture.locator(".w2v-wide text")
+    expect(labels).to_have_count(len(words))
+    assert labels.all_text_contents() == words
     # A font's box is a little taller than its letters.
     boxes = labels.evaluate_all("ts => ts.map(t => t.getBoundingClientRect().toJSON())")
     for a, b in combinations(boxes, 2):

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.layout import faults
+
 CBOW = [
     "one_hot(fox) = [0, 0, 0, 1]",
     "row 1 of Vin = [1.5230, −0.2342, −0.2341]",
@@ -19,27 +21,6 @@ CBOW = [
     "2 of the 4 rows of Vin and 4 of the 4 columns",
     "falls from 2.5743 to 2.3313",
 ]
-# Text that leaves the picture, or runs into other text, and anything wider than the notebook.
-FAULTS = """live => {
-    const picture = live.querySelector(".w2v-picture svg"), frame = picture.getBoundingClientRect();
-    const texts = [...picture.querySelectorAll("text")].filter(t => t.textContent.trim())
-        .map(t => [t.textContent, t.getBoundingClientRect()]);
-    const faults = texts.filter(([, a]) => a.left < frame.left - 1 || a.right > frame.right + 1);
-    const shared = (a, b, low, high) => Math.min(a[high], b[high]) - Math.max(a[low], b[low]);
-    texts.forEach(([one, a], i) => texts.slice(0, i).forEach(([other, b]) => {
-        if (shared(a, b, "left", "right") > 2 && shared(a, b, "top", "bottom") > 6)
-            faults.push([`${one} / ${other}`]);
-    }));
-    const edge = live.closest(".jp-Cell").getBoundingClientRect().right;
-    for (const part of live.querySelectorAll("svg, button, input, select"))
-        if (part.getBoundingClientRect().right > edge) faults.push([part.outerHTML.slice(0, 60)]);
-    return faults.map(([fault]) => fault);
-}"""
-SET_CELL = """source => {
-    const notebook = jupyterapp.shell.currentWidget.content;
-    notebook.activeCellIndex = 1;
-    notebook.activeCell.model.sharedModel.setSource(source);
-}"""
 
 
 class Screen:
@@ -48,7 +29,7 @@ class Screen:
     def __init__(self, page):
         self.page = page
         self.live = page.locator(".w2v-live")
-        self.picture = self.live.locator(".w2v-picture svg")
+        self.picture = self.live.locator(".w2v-sheet")
         self.message = self.live.locator(".w2v-message")
 
     def control(self, label):
@@ -67,13 +48,13 @@ class Screen:
     def shows(self, text):
         """Wait for `text`, which may run over several cells, and check the picture's layout."""
         expect(self.picture).to_contain_text(re.compile(r"\s*".join(map(re.escape, text.split()))))
-        assert self.live.evaluate(FAULTS) == []
+        assert faults(self.live, may_scroll=True) == []
 
     def walk(self, stages):
         self.press("one-hot")
         for place in range(1, stages + 1):
             expect(self.picture).to_have_attribute("aria-label", re.compile(f"^Stage {place}:"))
-            assert self.live.evaluate(FAULTS) == []
+            assert faults(self.live, may_scroll=True) == []
             self.press("Next")
 
 
@@ -85,7 +66,7 @@ def test_cbow_forwards_and_backwards_by_keyboard_alone(lab):
     assert screen.picture.bounding_box()["width"] > 800
 
     screen.control("Sentence").focus()
-    for _ in range(12):
+    for _ in range(14):
         keyboard.press("Tab")
     expect(screen.live.get_by_role("button", name="Next")).to_be_focused()
     for text in CBOW:
@@ -111,7 +92,7 @@ def test_a_lesson_shows_its_stills_before_it_is_run(lab):
     page = lab.open(notebook=Path(__file__).parents[2] / "notebooks" / "03_cbow.ipynb", run=False)
     for alt in "Centre brown, context the, quick, fox, jumps", "Stage 1: Words become one-hot":
         expect(page.get_by_alt_text(alt)).to_be_visible()
-        expect(page.get_by_alt_text(alt)).to_have_js_property("naturalWidth", 840)
+        expect(page.get_by_alt_text(alt)).not_to_have_js_property("naturalWidth", 0)
 
 
 @pytest.fixture(scope="module")
@@ -120,8 +101,7 @@ def show(lab):
     page = lab.open("import w2v_lesson as w2v", "")
 
     def show(call):
-        page.evaluate(SET_CELL, f"w2v.{call}")
-        lab.command("notebook:run-cell")
+        lab.show(f"w2v.{call}")
         return Screen(page)
 
     return show

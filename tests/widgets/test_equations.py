@@ -232,10 +232,8 @@ def test_every_equation_holds_in_symbols_and_on_a_calculator(architecture, objec
                 assert check(stage, after if name == "new loss" else before) > 0
 
 
-def texts(block):
-    return [
-        "".join(t.itertext()) for t in ElementTree.fromstring(f"<g>{block.svg}</g>").iter("text")
-    ]
+def texts(figure):
+    return ["".join(t.itertext()) for t in ElementTree.fromstring(figure.html).iter("text")]
 
 
 @pytest.mark.parametrize(("architecture", "objective"), KINDS)

@@ -14,8 +14,10 @@ COMPASS = w2v.Vectors(
 )
 
 
-def elements(explorer, tag):
-    return ElementTree.fromstring(explorer.drawn).findall(f".//{{*}}{tag}")
+def elements(explorer, tag, layout="w2v-wide"):
+    return ElementTree.fromstring(explorer.drawn).findall(
+        f".//div[@class='w2v-panel {layout}']//{tag}"
+    )
 
 
 def texts(explorer):
@@ -30,7 +32,7 @@ def test_every_view_copes_with_any_vocabulary(size, dim):
     explorer.view.value = "Analogy"
     assert ("No other word" in explorer.message.value) == (size <= 3)
     explorer.view.value = "Map"
-    assert explorer.picture.value.count("<circle") == min(size, 15)
+    assert len(elements(explorer, "circle")) == min(size, 15)
     for view in "Map", "Axes", "Strips":
         explorer.view.value = view
         assert "nan" not in explorer.drawn
@@ -38,12 +40,13 @@ def test_every_view_copes_with_any_vocabulary(size, dim):
 
 
 @pytest.mark.parametrize("across", [("west", "east"), ("west", "east", "left", "east")])
-def test_a_word_lies_at_its_cosines_with_the_two_axes(across):
+@pytest.mark.parametrize("layout", ["w2v-wide", "w2v-narrow"])
+def test_a_word_lies_at_its_cosines_with_the_two_axes(across, layout):
     explorer = w2v.explorer(COMPASS, words=["a", "b", "north"], axes=[across, ("south", "north")])
     dots = np.array(
-        [[float(c.get("cx")), float(c.get("cy"))] for c in elements(explorer, "circle")]
+        [[float(c.get("cx")), float(c.get("cy"))] for c in elements(explorer, "circle", layout)]
     )
-    ticks = [t for t in elements(explorer, "text") if re.fullmatch(r"−?\d\.\d", t.text)]
+    ticks = [t for t in elements(explorer, "text", layout) if re.fullmatch(r"−?\d\.\d", t.text)]
     assert [tick.text for tick in ticks] == ["−0.8", "−1.0", "0.0", "0.0", "0.8", "1.0"]
     xs = [float(tick.get("x")) for tick in ticks[::2]]
     ys = [float(tick.get("y")) - 0.35 * 11 for tick in ticks[1::2]]
@@ -65,7 +68,7 @@ def test_an_axis_that_is_none_is_refused(typed, message):
 def test_strips_show_the_raw_numbers_to_one_scale():
     explorer = w2v.explorer(COMPASS, strips=["a", "b", "1,000"])
     drawn = []
-    for strip in elements(explorer, "g")[:3]:
+    for strip in elements(explorer, "g[@transform]")[:3]:
         values = [0, 0]
         for path in strip:
             sign = {palette.ACCENT: 1, palette.OTHER: -1}[path.get("fill")]
@@ -87,7 +90,7 @@ def test_every_view_takes_an_unseen_word_and_says_so():
         {"strips": ["cap"]},
     ]:
         explorer = w2v.explorer(vectors, **asked)
-        assert texts(explorer)[-1] == "Not in the vocabulary, so built from pieces: cap."
+        assert "Not in the vocabulary, so built from pieces: cap." in explorer.drawn
     assert w2v.explorer(vectors, "cap").nearest == ["cat", "dog", "cow"]
 
 
@@ -103,7 +106,7 @@ def test_a_refusal_takes_the_old_neighbours_buttons_away():
 def test_bad_input_names_its_cause():
     vectors = w2v.Vectors([f"w{i}" for i in range(70)], np.ones((70, 2)))
     explorer = w2v.explorer(vectors, words=vectors.words[:60])
-    assert "crowded dots have no label" in explorer.picture.value
+    assert "Crowded dots with no label" in explorer.picture.value
     explorer.words.value = " ".join(vectors.words)
     assert "2 to 60" in explorer.message.value
     with pytest.raises(ValueError, match="three words"):

@@ -17,7 +17,7 @@ PAGE = ". ".join(f"word{i} and word{i * 7 % 300}" for i in range(300))
 
 
 def press(shown, label):
-    next(b for b in shown.box.children[2].children if b.description == label).click()
+    next(b for b in shown.buttons if b.description == label).click()
 
 
 def tick(shown):
@@ -49,7 +49,7 @@ def test_the_picture_shows_the_real_weights():
     shown = playground()
     press(shown, "+100")
     model, cells = shown.learner.model, " ".join(texts(shown)).replace("−", "-")
-    for weights in model.V_in, model.U_out:
+    for weights in model.V_in, *np.split(model.U_out, 3, axis=1):
         assert " ".join(f"{x:z.2f}" for x in weights.flat) in cells
 
 

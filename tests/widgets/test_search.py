@@ -1,4 +1,5 @@
 import re
+from itertools import zip_longest
 from xml.etree import ElementTree
 
 import pytest
@@ -24,8 +25,10 @@ def counting(query):
 
 
 def cells(box):
-    table = ElementTree.fromstring(f"<div>{box.drawn}</div>")
-    return [["".join(cell.itertext()) for cell in row] for row in table.iter("tr")]
+    """The results row by row, headings first."""
+    columns = ElementTree.fromstring(f"<div>{box.drawn}</div>")[0]
+    texts = [["".join(cell.itertext()) for cell in column] for column in columns]
+    return [list(row) for row in zip_longest(*texts, fillvalue="")]
 
 
 def marked(box):

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import w2v_lesson as w2v
-from w2v_lesson.widgets.drawing import WIDTH
 
 WORDS = st.sampled_from(
     ["a", "the", "cat", "don't", "猫", "沙发", "w" * 60, "fox", *"bcdefghijklm"]
@@ -16,10 +15,9 @@ SENTENCES = st.lists(WORDS, min_size=2, max_size=25).map(" ".join)
 
 
 def lines(widget):
-    """The picture's lines of text. Parsing proves that it is well-formed, as a still must be."""
-    root = ElementTree.fromstring(widget.drawn)
-    assert root.get("width") == str(WIDTH)
-    return ["".join(t.itertext()).strip() for t in root.iterfind(".//{*}text") if t.text]
+    """The picture's text. Parsing proves that it is well-formed, as a still's images must be."""
+    root = ElementTree.fromstring(widget.drawn.replace("</text>", " </text>"))
+    return "".join(root.itertext()).split()
 
 
 def shown(widget, stage=None):
@@ -68,7 +66,7 @@ def test_every_stage_of_any_sentence_is_drawn(text, architecture, objective, win
         text = shown(widget, stage)
         assert widget.alt.startswith(f"Stage {place}:")
         assert not widget.message.value
-        assert not re.search(r"\b(nan|inf)\b|--", text + widget.drawn)
+        assert not re.search(r"\b(nan|inf)\b|--\d", text + widget.drawn)
 
 
 @settings(max_examples=20)
@@ -116,21 +114,21 @@ def test_a_language_model_keeps_its_own_tokens(average):
 def test_edits_last_until_undone_and_never_reach_the_caller():
     model = w2v.toy_model()
     widget = w2v.stepper(model=model, stage="loss")
-    widget.weight.value = 0
+    widget.weight.value = "0"
     assert "was 2.5743" in shown(widget)
     widget.architecture.value = "skipgram"
-    assert "quick" in widget.vector.label and widget.weight.value == 0
+    assert "quick" in widget.vector.label and widget.weight.value == "0"
     assert np.array_equal(model.V_in, w2v.toy_model().V_in)
     widget.quietly(widget.undo)
     assert "was" not in shown(widget).split()
 
 
-@pytest.mark.parametrize("value", [1e9, float("nan")])
+@pytest.mark.parametrize("value", ["1e9", "nan", "", "one"])
 def test_an_absurd_weight_is_refused(value):
     widget = w2v.stepper()
     widget.weight.value = value
     assert "between −100 and 100" in widget.message.value
-    assert widget.weight.value == 1.523
+    assert widget.weight.value == "1.523"
 
 
 @pytest.mark.parametrize("objective", ["softmax", "negative", "hierarchical"])
@@ -160,17 +158,25 @@ def test_a_refusal_stands_in_place_of_the_picture_until_its_cause_is_gone():
     assert not widget.message.value and not widget.weight.disabled
 
 
+def test_the_buttons_beside_a_weight_move_it_by_a_tenth():
+    widget = w2v.stepper()
+    *_, lower, higher, _ = widget.details
+    for button, weight in (higher, 1.623), (lower, 1.523), (lower, 1.423):
+        button.click()
+        assert float(widget.weight.value) == widget.scene.model.V_in[1, 0] == weight
+
+
 def test_the_edit_menu_stays_where_it_was_put():
     widget = w2v.stepper(stage="loss")
     widget.vector.label = "U_out column: brown"
     widget.entry.value = 1
-    widget.weight.value = 0.123456
-    assert widget.weight.value == widget.scene.model.U_out[1, 2] == 0.1235
+    widget.weight.value = "0.123456"
+    assert float(widget.weight.value) == widget.scene.model.U_out[1, 2] == 0.1235
     widget.quietly(widget.undo)
     widget.centre.value = 0
     widget.architecture.value = "skipgram"
     assert (widget.vector.label, widget.entry.value) == ("U_out column: brown", 1)
-    assert widget.weight.value == -0.908
+    assert widget.weight.value == "-0.908"
 
 
 @given(st.text())

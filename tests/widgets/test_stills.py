@@ -1,5 +1,7 @@
 """A still is saved in its notebook and compared on other machines, so it must not vary."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -50,4 +52,4 @@ def test_a_still_survives_the_last_bits_of_linear_algebra(name, monkeypatch):
 
 def test_the_still_is_the_opening_stage():
     widget = w2v.stepper("skipgram", centre="the", stage="logits", logit="quick")
-    assert widget.still().endswith('= −1.1400">')
+    assert re.findall(r'alt="Stage 4: [^"]* = (\S+)"', widget.still()) == ["−1.1400"]

@@ -1,6 +1,5 @@
 """What every widget shares: a picture, a place for messages, and a still for unrun notebooks."""
 
-from base64 import b64encode
 from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
@@ -9,7 +8,10 @@ import ipywidgets as ui
 from IPython.display import display
 
 from .. import palette
+from ..language import tr
 from . import page
+from .drawing import text_width
+from .sheet import em, printed
 
 Action = Callable[[], object]
 
@@ -20,12 +22,19 @@ class Widget:
     def __init__(self, name: str) -> None:
         self.picture = ui.HTML().add_class("w2v-picture")
         self.message = ui.HTML().add_class("w2v-message")
-        self.box = ui.VBox().add_class(f"w2v-{name}")
+        self.box = ui.VBox().add_class("w2v-box").add_class(f"w2v-{name}")
         self.drawn = ""
         self.alt = ""
 
+    def arrange(self, settings: list[Any], buttons: Any) -> None:
+        """Fill `box` for a tall picture. On a projector the `settings` go beside it."""
+        self.box.add_class("w2v-tall").children = [
+            ui.VBox(settings).add_class("w2v-settings"),
+            ui.VBox([buttons, self.message, self.picture]).add_class("w2v-main"),
+        ]
+
     def draw(self, picture: str, alt: str) -> None:
-        """Show a picture made by `drawing.svg`. It is also the still, which `alt` describes."""
+        """Show a picture made by `sheet.sheet`. It is also the still, which `alt` describes."""
         self.drawn = picture
         self.alt = alt
         self.picture.value = f'<div class="{palette.NO_MATH}">{picture}</div>'
@@ -70,10 +79,7 @@ class Widget:
 
     def still(self) -> str:
         """HTML for a notebook that has not been run. It may use only what Jupyter trusts unrun."""
-        # An image cannot follow the theme, so it brings its own ink and paper.
-        paper = self.drawn.replace('style="', f'style="background:#fff;color:{palette.INK};', 1)
-        source = "data:image/svg+xml;base64," + b64encode(paper.encode()).decode()
-        return f'<img src="{source}" alt="{escape(self.alt)}">'
+        return printed(self.drawn, self.alt)
 
     def _ipython_display_(self) -> None:
         still = self.still()
@@ -86,21 +92,21 @@ class Widget:
 
 def row(*controls: Any) -> Any:
     """Controls side by side, wrapping in a narrow window."""
-    return ui.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
+    return ui.HBox(controls).add_class("w2v-row")
 
 
 def labelled(label: str, width: int) -> dict[str, Any]:
-    """The options that give a control its label and its width in pixels."""
+    """The options that give a control its label, and about `width` pixels beside that."""
     return {
         "description": label,
         "style": {"description_width": "initial"},
-        "layout": {"width": f"{width}px", "margin": "2px 12px 2px 2px"},
+        "layout": {"width": em(1.1 * text_width(label) + 8 + width)},
     }
 
 
-def menu(label: str, names: Mapping[Any, object], value: object, width: int) -> Any:
-    """A menu of the keys of `names`, each shown by its name."""
-    options = [(str(name), key) for key, name in names.items()]
+def menu(label: str, names: Mapping[Any, str], value: object, width: int) -> Any:
+    """A menu of the keys of `names`, each shown by its name in the student's language."""
+    options = [(tr(name), key) for key, name in names.items()]
     return ui.Dropdown(options=options, value=value, **labelled(label, width))
 
 

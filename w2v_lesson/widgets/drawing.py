@@ -16,19 +16,7 @@ from .. import palette
 
 WIDTH = 840  # what a 1280-pixel JupyterLab has room for with its file browser open
 INK = "currentColor"
-FONT = "Arial,Helvetica,'Liberation Sans','Noto Sans CJK SC',sans-serif"
-# Layouts assume Arial's widths. On a machine without it, this shrinks a wider font to match.
-AS_WIDE_AS_ARIAL = "font-size-adjust:ch-width 0.556"
-
-
-def svg(height: float, parts: Iterable[str], label: str, width: float = WIDTH) -> str:
-    """A whole picture, which shrinks to fit a narrow window. `label` is read to screen readers."""
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" '
-        f'width="{width:g}" height="{height:g}" role="img" aria-label="{escape(label)}" '
-        f'font-family="{FONT}" font-size="13" fill="{INK}" '
-        f'style="max-width:100%;height:auto;display:block;{AS_WIDE_AS_ARIAL}">{"".join(parts)}</svg>'
-    )
+BOLD = 1.08  # how much wider bold letters are
 
 
 @lru_cache(maxsize=4096)
@@ -54,22 +42,12 @@ def number(value: float, places: int = 4) -> str:
     return digits.replace("-", "−")
 
 
-def plural(n: int, one: str, many: str) -> str:
-    """The template that suits the number `n`, with `n` filled in.
-
-    >>> plural(2, "It has {n} word.", "It has {n} words.")
-    'It has 2 words.'
-    """
-    template = one if n == 1 else many
-    return template.format(n=n)
-
-
 @lru_cache(maxsize=4096)
 def text_width(content: str, size: float = 13) -> float:
     """About how many pixels `content` takes; a kernel cannot ask the browser."""
 
     def ems(letter: str) -> float:
-        if east_asian_width(letter) in "WF" or letter in "→←…":
+        if east_asian_width(letter) in "WF" or letter in "→←…—":
             return 1
         if letter in " .,:;'’!|ijltfr()·/":
             return 0.3
@@ -101,9 +79,11 @@ def text(
     fit: float | None = None,
 ) -> str:
     """A line of text whose middle is at height `y`. To `fit` a width it shrinks, then is cut."""
-    if fit is not None and text_width(content, size) > fit:
-        size = max(min(size, 9), size * fit / text_width(content, size))
-        content = shorten(content, fit + 0.1, size)
+    if fit is not None:
+        room = fit / BOLD if bold else fit
+        if text_width(content, size) > room:
+            size = max(min(size, 9), size * room / text_width(content, size))
+            content = shorten(content, room + 0.1, size)
     style = ""
     if bold:
         style += ' font-weight="bold"'
@@ -188,19 +168,23 @@ def matrix(
     mark_rows: Collection[int] = (),
     mark_columns: Collection[int] = (),
     label_width: float = 64,
+    darkest: float = 0,
+    fade: bool = False,
 ) -> str:
     """A grid of numbers with its top left corner at (x, y), and labels left of and above it.
 
-    Larger magnitudes are darker. Marked rows and columns get a frame, and the others fade.
-    The masked cells of a masked array show a dash.
+    Larger magnitudes are darker, up to `darkest` or else the largest. Marked rows and columns get
+    a frame, and the others fade; with `fade` they do so even if none is marked. The masked cells
+    of a masked array show a dash.
     """
     cells = np.atleast_2d(np.asarray(values, dtype=float))
     blank = np.ma.getmaskarray(np.ma.asarray(values)).reshape(cells.shape)
-    largest = float(abs(cells[np.isfinite(cells)]).max(initial=0)) or 1
+    largest = darkest or float(abs(cells[np.isfinite(cells)]).max(initial=0)) or 1
+    fade = fade or bool(mark_rows or mark_columns)
     w, h = cell
     parts = []
     for (i, j), value in zip(np.ndindex(cells.shape), cells.ravel().tolist(), strict=True):
-        faint = bool(mark_rows or mark_columns) and i not in mark_rows and j not in mark_columns
+        faint = fade and i not in mark_rows and j not in mark_columns
         shade = 0.07 if faint else 0.1 + 0.35 * min(1, abs(value) / largest)
         left, top = x + j * w, y + i * h
         parts.append(rect(left + 0.5, top + 0.5, w - 1, h - 1, colour, shade, radius=2))

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .drawing import line, shorten, text, text_width
+from ..functions import Floats
+from .drawing import BOLD, line, shorten, text, text_width
 
 Slot = tuple[int, int]  # to the right (1) or left (-1) of the dot, and how many lines down
 LINE = 14  # the height of a label
@@ -29,6 +30,11 @@ class Box(NamedTuple):
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
 
+def settled(dots: Floats) -> Floats:
+    """Rounded as by `px`, so that the last bit of a matrix product cannot move a label."""
+    return (dots + 1e-6).round(1)
+
+
 class Labels:
     """The labels of one picture. Pass the last picture's `slots` to keep them from flickering."""
 
@@ -42,7 +48,7 @@ class Labels:
     def add(self, word: str, x: float, y: float, bold: bool = False, width: float = 90) -> str:
         """The label in the best free slot, as SVG. A crowded dot gets none."""
         label = shorten(word, width)
-        length = text_width(label) * (1.08 if bold else 1) + 2
+        length = text_width(label) * (BOLD if bold else 1) + 2
         before = self.slots.get(word)
 
         def cost(slot: Slot) -> float:

@@ -8,10 +8,12 @@ from typing import Any
 import ipywidgets as ui
 
 from .. import palette
+from ..language import listed, tr
 from ..tutor import Calculation, kinds
 from ..tutor.markup import box, paragraphs
 from ..tutor.registry import kind_of
 from .base import Widget, menu, row, text_box
+from .sheet import em
 from .waiting import Queue
 
 MIX = ""  # the topic that takes every kind in turn
@@ -29,10 +31,12 @@ class Practice(Widget):
         self.queue = Queue()
         self.inputs: dict[str, Any] = {}
 
-        topics = {MIX: "A mix of all the topics"}
+        topics = {MIX: tr("A mix of all the topics")}
         for kind in offered:
-            topics[kind.name] = f"Lesson {kind.lesson}: {kind.title}"
-        self.topic = menu("Topic", topics, topic, 400)
+            topics[kind.name] = tr(
+                "Lesson {lesson}: {title}", lesson=kind.lesson, title=tr(kind.title)
+            )
+        self.topic = menu(tr("Topic"), topics, topic, 350)
         self.tally = ui.HTML().add_class("w2v-tally")
         self.fields = ui.VBox()
         self.feedback = ui.HTML().add_class("w2v-feedback")
@@ -41,11 +45,11 @@ class Practice(Widget):
         self.submit = partial(self.queue.after_typing, self.guarded(self.check))
         ask_for_hint = partial(self.queue.in_turn, self.guarded(self.hint))
         move_on = partial(self.queue.in_turn, self.guarded(self.deal))
-        self.hint_button = self.button("Hint", ask_for_hint)
+        self.hint_button = self.button(tr("Hint"), ask_for_hint)
         buttons = row(
-            self.button("Check", self.submit, button_style="primary"),
+            self.button(tr("Check"), self.submit, button_style="primary"),
             self.hint_button,
-            self.button("New question", move_on),
+            self.button(tr("New question"), move_on),
             self.queue.control,
         )
         self.box.children = [
@@ -77,13 +81,19 @@ class Practice(Widget):
             seed = secrets.randbelow(1_000_000)
         question = self.question = kind.deal(kind.name, seed)
         self.attempted = self.done = self.helped = False
-        self.alt = f"A practice question: {question.title}"
-        heading = f"<b>{question.title}</b> (<code>{question.name}</code>, seed {seed})"
+        self.alt = tr("A practice question: {title}", title=question.title)
+        heading = tr(
+            "<b>{title}</b> (<code>{name}</code>, seed {seed})",
+            title=question.title,
+            name=question.name,
+            seed=seed,
+        )
         self.picture.value = box(paragraphs(heading, question.statement), palette.ACCENT)
         self.inputs = {}
         for part in question.parts:
-            field = text_box(part.name, "", 560)
-            field.style.description_width = "110px"
+            field = text_box(part.name, "", 450)
+            field.style.description_width = em(110)
+            field.layout.width = em(560)
             field.placeholder = part.form.describe(question.values[part.name])
             # Its one message says that Enter was pressed, and not to pick an input method's word.
             field.on_msg(self.guarded(self.submit))
@@ -97,7 +107,9 @@ class Practice(Widget):
         typed = {name: field.value for name, field in self.inputs.items()}
         if not any(text.strip() for text in typed.values()):
             self.feedback.value = ""
-            self.say("Type an answer first. Separate the entries of a list with spaces or commas.")
+            self.say(
+                tr("Type an answer first. Separate the entries of a list with spaces or commas.")
+            )
             return
         result = self.question.check(typed)
         self.feedback.value = f'<div role="status">{result._repr_html_()}</div>'
@@ -124,9 +136,11 @@ class Practice(Widget):
         self.hint_button.disabled = self.question.hints_given == 3
 
     def _show_tally(self) -> None:
-        self.tally.value = (
-            f"Solved <b>{self.solved}</b> of {self.tried} tried · "
-            f"<b>{self.streak}</b> in a row unaided"
+        self.tally.value = tr(
+            "Solved <b>{solved}</b> of {tried} tried · <b>{streak}</b> in a row unaided",
+            solved=self.solved,
+            tried=self.tried,
+            streak=self.streak,
         )
 
     def still(self) -> str:
@@ -141,11 +155,23 @@ def practice(*names: str, lesson: int | None = None, seed: int | None = None) ->
     by_hand = [kind for kind in kinds().values() if isinstance(kind, Calculation)]
     for name in names:
         if not isinstance(kind_of(name), Calculation):
-            choices = ", ".join(kind.name for kind in by_hand)
-            raise ValueError(f"{name!r} is not a hand calculation; choose from {choices}")
+            choices = listed(kind.name for kind in by_hand)
+            raise ValueError(
+                tr(
+                    "{name!r} is not a hand calculation; choose from {choices}",
+                    name=name,
+                    choices=choices,
+                )
+            )
     if lesson is not None and all(kind.lesson != lesson for kind in by_hand):
-        choices = ", ".join(map(str, sorted({kind.lesson for kind in by_hand})))
-        raise ValueError(f"lesson {lesson!r} has no hand calculations; choose from {choices}")
+        choices = listed(map(str, sorted({kind.lesson for kind in by_hand})))
+        raise ValueError(
+            tr(
+                "lesson {lesson!r} has no hand calculations; choose from {choices}",
+                lesson=lesson,
+                choices=choices,
+            )
+        )
     named = [kind_of(name).name for name in names]
     offered = [kind for kind in by_hand if kind.name in named or kind.lesson == lesson]
     if not offered:

@@ -5,13 +5,39 @@ from collections.abc import Sequence
 import ipywidgets as ui
 
 from .. import palette
+from ..language import listed, tr
 from ..text import cbow_examples, context_positions, skipgram_pairs
 from . import sentence
 from .base import Widget, labelled, row, text_box
-from .drawing import WIDTH, arrow, chip, plural, rect, svg, text
+from .drawing import arrow, chip, rect, text
+from .sheet import NARROW, Piece, flow, panel, pile, sheet
 
 ROW = 27
-HALF = WIDTH / 2 - 6
+LEFT, RIGHT = 72, NARROW - 72  # the middles of the input words, and of the predicted ones
+CHIP = 104
+
+
+def card(title: str, here: str, in_all: int, examples: list[str], body: float) -> Piece:
+    """One architecture's `examples`, which are `body` pixels high and centred on y = 0."""
+    top, middle, room = -body / 2 - 56, NARROW / 2, NARROW - 14
+    total = tr("The whole sentence gives {count} examples.", count=in_all)
+    parts = [
+        rect(4, top, NARROW - 8, body + 90, fill=0.07, radius=8),
+        text(middle, top + 18, title, 14, bold=True, fit=room),
+        text(middle, top + 38, here, fit=room),
+        text(middle, body / 2 + 17, total, faint=True, fit=room),
+    ]
+    return panel(parts + examples, NARROW, body + 96, corner=(0, top), scale=1.2)
+
+
+def in_words(inputs: int) -> tuple[str, str]:
+    """What CBOW and Skip-gram make of a position with this many context words."""
+    if inputs == 1:
+        return tr("1 example with 1 input"), tr("1 example with 1 input")
+    return (
+        tr("1 example with {count} inputs", count=inputs),
+        tr("{count} examples with 1 input each", count=inputs),
+    )
 
 
 def windows_picture(tokens: Sequence[str], centre: int, window: int) -> tuple[str, str]:
@@ -19,41 +45,40 @@ def windows_picture(tokens: Sequence[str], centre: int, window: int) -> tuple[st
     around = context_positions(centre, len(tokens), window)
     context = [tokens[i] for i in around]
     word = tokens[centre]
-    words, top = sentence.strip(tokens, centre, around, ("centre", "context"))
+    start, end = LEFT + CHIP / 2 + 5, RIGHT - CHIP / 2 - 6
+    gathered = [chip(RIGHT, 0, word, palette.CENTRE, CHIP, bold=True)]
+    paired = []
+    for i, neighbour in enumerate(context):
+        y = ROW * (i - (len(context) - 1) / 2)
+        gathered += [
+            chip(LEFT, y, neighbour, palette.CONTEXT, CHIP),
+            arrow((start, y), (end, y / 4)),
+        ]
+        paired += [
+            chip(LEFT, y, word, palette.CENTRE, CHIP, bold=True),
+            arrow((start, y), (end, y)),
+            chip(RIGHT, y, neighbour, palette.CONTEXT, CHIP),
+        ]
+
     # Room for a full window, so that the picture keeps its height at the sentence's ends.
     body = ROW * min(2 * window, len(tokens) - 1)
-
-    def panel(x: float, title: str, here: str, in_all: int) -> list[str]:
-        total = f"The whole sentence gives {in_all} examples."
-        return [
-            rect(x, top + 4, HALF, body + 90, fill=0.07, radius=8),
-            text(x + HALF / 2, top + 22, title, 14, bold=True),
-            text(x + HALF / 2, top + 42, here),
-            text(x + HALF / 2, top + body + 77, total, faint=True),
-        ]
-
-    cbow = plural(len(context), "1 example with {n} input", "1 example with {n} inputs")
-    skipgram = plural(len(context), "{n} example with 1 input", "{n} examples with 1 input each")
+    cbow, skipgram = in_words(len(context))
     in_cbow = len(cbow_examples(tokens, window))
     in_skipgram = len(skipgram_pairs(tokens, window))
-    middle, right = top + 60 + body / 2, WIDTH - HALF
-    parts = [
-        words,
-        *panel(0, "CBOW: the context predicts the centre", cbow, in_cbow),
-        *panel(right, "Skip-gram: the centre predicts the context", skipgram, in_skipgram),
-        chip(304, middle, word, palette.CENTRE, 110, bold=True),
-    ]
-    for i, neighbour in enumerate(context):
-        y = middle + ROW * (i - (len(context) - 1) / 2)
-        parts += [
-            chip(110, y, neighbour, palette.CONTEXT, 110),
-            arrow((170, y), (243, middle + (y - middle) / 4)),
-            chip(right + 110, y, word, palette.CENTRE, 110, bold=True),
-            arrow((right + 170, y), (right + 243, y)),
-            chip(right + 304, y, neighbour, palette.CONTEXT, 110),
-        ]
-    alt = f"Centre {word}, context {', '.join(context)}. CBOW: {cbow}. Skip-gram: {skipgram}."
-    return svg(top + body + 96, parts, alt), alt
+    cards = flow(
+        card(tr("CBOW: the context predicts the centre"), cbow, in_cbow, gathered, body),
+        card(tr("Skip-gram: the centre predicts the context"), skipgram, in_skipgram, paired, body),
+        justify="flex-start",
+    )
+    words = sentence.strip(tokens, centre, around, (tr("centre"), tr("context")))
+    alt = tr(
+        "Centre {word}, context {context}. CBOW: {cbow}. Skip-gram: {skipgram}.",
+        word=word,
+        context=listed(context),
+        cbow=cbow,
+        skipgram=skipgram,
+    )
+    return sheet(pile(words, cards), alt), alt
 
 
 class WindowExplorer(Widget):
@@ -61,18 +86,19 @@ class WindowExplorer(Widget):
         super().__init__("windows")
         sentence.check_window(window)
         self.tokens, _ = sentence.read(text)
-        self.text = text_box("Sentence", text, 640)
-        self.window = ui.Dropdown(options=sentence.WINDOWS, value=window, **labelled("Window", 120))
+        self.text = text_box(tr("Sentence"), text, 570)
+        self.window = ui.Dropdown(
+            options=sentence.WINDOWS, value=window, **labelled(tr("Window"), 50)
+        )
         self.centre = ui.IntSlider(
             sentence.position(centre, self.tokens),
             max=len(self.tokens) - 1,
             readout=False,
-            **labelled("Centre word", 400),
+            **labelled(tr("Centre word"), 300),
         )
-        self.centre.layout.margin = "2px 16px"
         self.watch(self.redraw, self.text, self.window, self.centre)
-        back = self.button("← Back", lambda: self.slide(-1))
-        forward = self.button("Next →", lambda: self.slide(1), button_style="primary")
+        back = self.button(tr("← Back"), lambda: self.slide(-1))
+        forward = self.button(tr("Next →"), lambda: self.slide(1), button_style="primary")
         controls = row(self.text, self.window), row(back, forward, self.centre)
         self.box.children = [*controls, self.message, self.picture]
         self.redraw()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...language import tr
 from ...text import word_list
 from ...vectors import Vectors
 from .controls import Explorer, Opening
@@ -27,13 +28,17 @@ def explorer(
     """
     if not isinstance(vectors, Vectors):
         raise TypeError(
-            "explorer needs the result of train() or load_vectors(), "
-            "or Vectors(words, matrix) for a matrix of your own"
+            tr(
+                "explorer needs the result of train() or load_vectors(), "
+                "or Vectors(words, matrix) for a matrix of your own"
+            )
         )
     if analogy is not None and len(word_list(analogy)) != 3:
-        raise ValueError("an analogy is three words, as in ('man', 'king', 'woman')")
+        raise ValueError(tr("an analogy is three words, as in ('man', 'king', 'woman')"))
     if axes is not None and (len(axes) != 2 or any(isinstance(axis, str) for axis in axes)):
-        raise ValueError("axes are two pairs of words, as in [('man', 'woman'), ('young', 'old')]")
+        raise ValueError(
+            tr("axes are two pairs of words, as in [('man', 'woman'), ('young', 'old')]")
+        )
 
     asked = {"Neighbours": word, "Analogy": analogy, "Axes": axes, "Map": words, "Strips": strips}
     given = [view for view, argument in asked.items() if argument]

@@ -4,9 +4,11 @@ from typing import Any
 
 import ipywidgets as ui
 
+from ...language import later, tr
 from ...learning import Learner
 from ..base import Widget, labelled, menu, row
 from ..names import ARCHITECTURES, OBJECTIVES
+from ..sheet import em
 from .losses import divergence
 from .picture import picture, summary
 from .presets import STARTER, TOY_TEXTS
@@ -19,7 +21,7 @@ RUN = 10_000  # steps after which Play pauses, in case nobody is watching any mo
 DIMENSIONS = range(2, 9)
 WINDOWS = range(1, 4)
 RATES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10)
-TEXTS = {"english": "English", "chinese": "中文", "own": "Your own"}
+TEXTS = {"english": "English", "chinese": "中文", "own": later("Your own")}
 
 
 class Playground(Widget):
@@ -36,45 +38,40 @@ class Playground(Widget):
             self.texts[source] = text
         self._start(self.texts[source], architecture, objective, dim, window, rate)
 
-        self.source = menu("Text", TEXTS, source, 135)
+        self.source = menu(tr("Text"), TEXTS, source, 98)
         self.editor = ui.Textarea(
             self.texts[source],
             rows=3,
             continuous_update=False,
             disabled=source != "own",
-            placeholder="Type a few sentences, then press Step or Play.",
+            placeholder=tr("Type a few sentences, then press Step or Play."),
             layout={"width": "99%"},
-            style={"font_size": "11px"},
         )
         self.settings = [
-            menu("Model", ARCHITECTURES, architecture, 155),
-            menu("Objective", OBJECTIVES, objective, 236),
-            ui.Dropdown(options=DIMENSIONS, value=dim, **labelled("Dimensions", 130)),
-            ui.Dropdown(options=WINDOWS, value=window, **labelled("Window", 110)),
+            menu(tr("Model"), ARCHITECTURES, architecture, 108),
+            menu(tr("Objective"), OBJECTIVES, objective, 165),
+            ui.Dropdown(options=DIMENSIONS, value=dim, **labelled(tr("Dimensions"), 46)),
+            ui.Dropdown(options=WINDOWS, value=window, **labelled(tr("Window"), 46)),
         ]
         rates = sorted({*RATES, rate})
-        self.rate = ui.SelectionSlider(options=rates, value=rate, **labelled("Learning rate", 320))
-        self.rate.layout.margin = "2px 2px 2px 20px"
+        self.rate = ui.SelectionSlider(
+            options=rates, value=rate, **labelled(tr("Learning rate"), 220)
+        )
         # The browser keeps time, and sends no tick until the last one is done. So no queue builds
         # up in front of Pause, and the kernel is free for other cells between frames.
         self.clock = ui.Play(interval=60, repeat=True, layout={"display": "none"})
         self.clock._view_count = 0  # asks the browser to report how many copies are on the page
-        self.play = self.button("Play", self._toggle, button_style="primary")
-        self.play.layout.width = "70px"
-        buttons = [
-            self.button("Step", lambda: self._jump(1)),
-            self.button("+100", lambda: self._jump(100), tooltip="Take 100 steps"),
-            self.button("+1,000", lambda: self._jump(1000), tooltip="Take 1,000 steps"),
+        self.play = self.button(tr("Play"), self._toggle, button_style="primary")
+        self.play.layout.width = em(70)
+        self.buttons = [
+            self.button(tr("Step"), lambda: self._jump(1)),
+            self.button("+100", lambda: self._jump(100), tooltip=tr("Take 100 steps")),
+            self.button("+1,000", lambda: self._jump(1000), tooltip=tr("Take 1,000 steps")),
             self.play,
-            self.button("Reset", self._reset),
+            self.button(tr("Reset"), self._reset),
         ]
-        self.box.children = [
-            row(self.source, *self.settings),
-            self.editor,
-            row(*buttons, self.rate, self.clock),
-            self.message,
-            self.picture,
-        ]
+        settings = [row(self.source, *self.settings), self.editor]
+        self.arrange(settings, row(*self.buttons, self.rate, self.clock))
         self.watch(self._choose_text, self.source)
         self.watch(self._edit_text, self.editor)
         self.watch(self._reset, *self.settings)
@@ -88,14 +85,24 @@ class Playground(Widget):
         self._ready = False
         if len(text) > MAX_CHARACTERS:
             raise ValueError(
-                f"the playground takes up to {MAX_CHARACTERS:,} characters and this text has "
-                f"{len(text):,}; shorten it, or use w2v.train as in lesson 9"
+                tr(
+                    "the playground takes up to {most:,} characters and this text has "
+                    "{length:,}; shorten it, or use w2v.train as in lesson 9",
+                    most=MAX_CHARACTERS,
+                    length=len(text),
+                )
             )
         for name, value, allowed in [("dim", dim, DIMENSIONS), ("window", window, WINDOWS)]:
             if value not in allowed:
                 raise ValueError(
-                    f"the playground has room for a {name} of {allowed[0]} to {allowed[-1]}, "
-                    f"not {value!r}; w2v.Learner takes any"
+                    tr(
+                        "the playground has room for a {name} of {least} to {most}, "
+                        "not {value!r}; w2v.Learner takes any",
+                        name=name,
+                        least=allowed[0],
+                        most=allowed[-1],
+                        value=value,
+                    )
                 )
         self.learner = Learner(text, architecture, objective, dim, window, rate)
         self._mapped = [word for word, _ in self.learner.counts.most_common(MAPPED)]
@@ -124,7 +131,7 @@ class Playground(Widget):
 
     def _set_playing(self, playing: bool) -> None:
         self.clock.playing = playing
-        self.play.description = "Pause" if playing else "Play"
+        self.play.description = tr("Pause") if playing else tr("Play")
 
     def _toggle(self) -> None:
         self._set_playing(not self.clock.playing)

@@ -2,10 +2,11 @@
 
 from statistics import fmean
 
+from ...language import later, sentences, tr
 from ...learning import Learner
-from ..drawing import number, plural
+from ..drawing import number
 
-ADVICE = (
+ADVICE = later(
     "The rate was so high that the steps overshot, leaving larger weights and a still longer next "
     "step. Lower the learning rate (0.1 works well), then press Reset."
 )
@@ -27,11 +28,11 @@ def divergence(learner: Learner, rate_since: int) -> str:
     start = max(rate_since, learner.steps - len(learner.examples))
     before = number(mean_loss(learner, start), 2)
     after = number(fmean(learner.losses[start:]), 2)
-    stopped = f"Training diverged at step {learner.steps:,}."
-    was = f"At step {start:,} the mean loss was {before}."
-    since = plural(
-        learner.steps - start,
-        f"The one step since then had a loss of {after}.",
-        f"The {{n:,}} steps since then average {after}.",
-    )
-    return f"{stopped} {was} {since} {ADVICE}"
+    stopped = tr("Training diverged at step {step:,}.", step=learner.steps)
+    was = tr("At step {step:,} the mean loss was {loss}.", step=start, loss=before)
+    taken = learner.steps - start
+    if taken == 1:
+        since = tr("The one step since then had a loss of {loss}.", loss=after)
+    else:
+        since = tr("The {count:,} steps since then average {loss}.", count=taken, loss=after)
+    return sentences(stopped, was, since, tr(ADVICE))

@@ -1,56 +1,75 @@
 """One frame of the playground: the latest example, both matrices, the map and the loss."""
 
 from collections.abc import Iterable
-from itertools import count
+from html import escape
+from math import ceil
 
 import numpy as np
 
 from ... import palette
 from ...functions import Floats
+from ...language import clauses, tr
 from ...learning import Learner
 from ...objectives import NegativeSampling
 from ...step import Step
-from ..drawing import WIDTH, arrow, chip, circle, line, matrix, number, svg, text, text_width
+from ..drawing import BOLD, arrow, chip, circle, line, matrix, number, text, text_width
 from ..labels import Box
+from ..sheet import Piece, em, flow, panel, pile, prose, sheet, wide_or_narrow
 from .losses import mean_loss
 from .steady_map import SteadyMap
 
 LISTED = 16  # rows of V_in, and columns of U_out, that there is room for
 ROW = 18
-MIDDLE = 72  # where V_in and the map start
-LOWER = MIDDLE + LISTED * ROW + 22  # where the headings of U_out and the loss are
+TOP = 24  # where V_in and the map start, under their headings
+BOTTOM = TOP + LISTED * ROW
+HEADER = 40  # the height of the latest example
+NEAREST = 82  # the width of the words beside V_in
+MAP = 510  # the map's width, except on a phone
 
 
 def picture(learner: Learner, view: SteadyMap, mapped: list[str], step: Step | None) -> str:
     """The whole frame. The rows and columns that `step` changed are marked."""
     size, dim = learner.model.V_in.shape
-    height = LOWER + max(172, 68 + ROW * dim)
-    about = ["the rows as they are" if dim == 2 else f"directions in {dim}-D, seen in 2-D"]
+    about = []
     if len(mapped) < size:
-        about.insert(0, f"top {len(mapped)} words")
-    map_box = Box(left=430, top=MIDDLE, right=WIDTH - 1, bottom=MIDDLE + LISTED * ROW)
-    parts = [
-        _example(learner, step),
-        _inputs(learner, step),
-        _heading(430, MIDDLE - 14, "Map of V_in", about),
-        view.draw(map_box, mapped, step.inputs if step else ()),
-        _outputs(learner, step),
-        _curve(learner, Box(left=660, top=LOWER + 18, right=WIDTH - 6, bottom=height - 24)),
-    ]
-    return svg(height, parts, summary(learner))
+        about.append(tr("top {count} words", count=len(mapped)))
+    if dim == 2:
+        about.append(tr("the rows as they are"))
+    else:
+        about.append(tr("directions in {dim}-D, seen in 2-D", dim=dim))
+
+    def word_map(width: float) -> list[str]:
+        box = Box(left=1, top=TOP, right=width - 1, bottom=BOTTOM)
+        dots = view.draw(box, mapped, step.inputs if step else ())
+        heading = _heading(0, width, tr("Map of V_in"), about)
+        return [heading, dots]
+
+    maps = wide_or_narrow(word_map, MAP, BOTTOM + 1)
+    heading, columns = _outputs(learner, step)
+    content = pile(
+        flow(*_example(learner, step), justify="flex-start"),
+        flow(_inputs(learner, step), *maps, justify="space-between"),
+        heading,
+        flow(*columns, _curve(learner, max(136, 46 + ROW * dim)), justify="flex-start"),
+        gap=6,
+    )
+    return sheet(content, summary(learner))
 
 
 def summary(learner: Learner) -> str:
     """The frame in words."""
-    words, steps = len(learner.counts), learner.steps
-    loss = number(mean_loss(learner, steps), 2)
-    return f"Training playground: {words} words, step {steps:,}, mean loss {loss}"
+    return tr(
+        "Training playground: {words} words, step {step:,}, mean loss {loss}",
+        words=len(learner.counts),
+        step=learner.steps,
+        loss=number(mean_loss(learner, learner.steps), 2),
+    )
 
 
-def _heading(x: float, y: float, title: str, notes: list[str]) -> str:
-    beside = x + 1.08 * text_width(title) + 8
-    heading = text(x, y, title, 13, "start", bold=True)
-    return heading + text(beside, y, "; ".join(notes), 12, "start", faint=True)
+def _heading(left: float, right: float, title: str, notes: list[str]) -> str:
+    beside = left + BOLD * text_width(title) + 8
+    heading = text(left, 10, title, 13, "start", bold=True)
+    return heading + text(beside, 10, clauses(notes), 12, "start", faint=True, fit=right - beside)
 
 
 def _places(values: Floats) -> int:
@@ -63,42 +82,44 @@ def _listed(size: int, used: Iterable[int]) -> list[int]:
     return sorted(list(dict.fromkeys([*used, *range(size)]))[:LISTED])
 
 
-def _example(learner: Learner, step: Step | None) -> str:
+def _example(learner: Learner, step: Step | None) -> list[Piece]:
     epochs = learner.steps / len(learner.examples)
-    counter = text(0, 13, f"Step {learner.steps:,}", 15, "start", bold=True)
-    counter += text(0, 31, f"{epochs:.1f} epochs", 12, "start", faint=True)
+    lines = [
+        text(0, 13, tr("Step {step:,}", step=learner.steps), 15, "start", bold=True, fit=106),
+        text(0, 31, tr("{epochs:.1f} epochs", epochs=epochs), 12, "start", faint=True),
+    ]
+    counter = panel(lines, 110, HEADER, rigid=True)
     if step:
-        return counter + _words(step)
+        return [counter, *_words(step)]
     if learner.steps:
-        return counter + text(110, 20, "Training…", 13, "start")
-    invitation = "Random weights. Press Step to learn from one example."
-    return counter + text(110, 20, invitation, 13, "start")
+        return [counter, _remark(tr("Training…"))]
+    return [counter, _remark(tr("Random weights. Press Step to learn from one example."))]
 
 
-def _words(step: Step) -> str:
+def _remark(remark: str) -> Piece:
+    return prose(escape(remark), 13, f"padding:{em(10)} {em(6)}")
+
+
+def _words(step: Step) -> list[Piece]:
     """The example's words in a line, and its loss."""
     noise = step.objective.negatives if isinstance(step.objective, NegativeSampling) else ()
-    width = min(66, 560 / (len(step.inputs) + len(step.targets) + len(noise)))
+    width = min(66, 540 / (len(step.inputs) + len(step.targets) + len(noise)))
 
-    def chips(x: float, words: Iterable[str], colour: str) -> str:
-        middles = count(x + width / 2, width)
-        return "".join(chip(next(middles), 20, word, colour, width - 4) for word in words)
+    def chips(words: Iterable[str], colour: str) -> list[Piece]:
+        drawn = [chip(width / 2, 20, word, colour, width - 4) for word in words]
+        return [panel([one], width, HEADER, rigid=True) for one in drawn]
 
     given, wanted = palette.CONTEXT, palette.CENTRE
     if step.architecture == "skipgram":
         given, wanted = wanted, given
-    parts = [chips(110, step.inputs, given)]
-    x = 110 + width * len(step.inputs)
-    parts += [arrow((x + 6, 20), (x + 34, 20)), chips(x + 42, step.targets, wanted)]
-    x += 42 + width * len(step.targets)
+    predicts = panel([arrow((6, 20), (34, 20))], 42, HEADER, rigid=True)
+    pieces = [*chips(step.inputs, given), predicts, *chips(step.targets, wanted)]
     if noise:
-        parts += [text(x + 22, 20, "noise"), chips(x + 42, noise, palette.NEUTRAL)]
-        x += 42 + width * len(noise)
-    parts.append(text(x + 10, 20, f"loss {number(step.loss, 2)}", 13, "start"))
-    return "".join(parts)
+        pieces += [_remark(tr("noise")), *chips(noise, palette.NEUTRAL)]
+    return [*pieces, _remark(tr("loss {loss}", loss=number(step.loss, 2)))]
 
 
-def _inputs(learner: Learner, step: Step | None) -> str:
+def _inputs(learner: Learner, step: Step | None) -> Piece:
     V_in = learner.model.V_in
     size, dim = V_in.shape
     used = step.rows.tolist() if step else []
@@ -106,73 +127,99 @@ def _inputs(learner: Learner, step: Step | None) -> str:
     words = [learner.model.words[i] for i in rows]
     notes = [f"{size} × {dim}"]
     if size > LISTED:
-        notes.append(f"{LISTED} rows shown")
+        notes.append(tr("{count} rows shown", count=LISTED))
+    cell = max(34, 170 / dim)
+    nearest = 54 + dim * cell + 6
+    width = nearest + NEAREST
     parts = [
-        _heading(0, MIDDLE - 14, "V_in", notes),
+        _heading(0, width - 100, "V_in", notes),
         matrix(
-            62,
-            MIDDLE,
+            54,
+            TOP,
             V_in[rows],
             rows=words,
             colour=palette.V_IN,
             places=_places(V_in),
-            cell=(min(56, 240 / dim), ROW),
+            cell=(cell, ROW),
             mark_rows=[at for at, i in enumerate(rows) if i in used],
-            label_width=56,
+            label_width=48,
         ),
-        _heading(312, MIDDLE - 14, "Nearest", ["cosine"]),
+        _heading(width - 96, width, tr("Nearest"), [tr("cosine")]),
     ]
     for at, word in enumerate(words):
         other, cosine = learner.neighbours(word, 1)[0]
-        y = MIDDLE + (at + 0.5) * ROW
-        parts.append(text(312, y, other, 12.5, "start", fit=62))
-        parts.append(text(408, y, number(cosine, 2), 12, "end", faint=True))
-    return f'<g class="w2v-inputs">{"".join(parts)}</g>'
+        y = TOP + (at + 0.5) * ROW
+        parts.append(text(nearest, y, other, 12.5, "start", fit=48))
+        parts.append(text(width - 2, y, number(cosine, 2), 12, "end", faint=True))
+    drawn = f'<g class="w2v-inputs">{"".join(parts)}</g>'
+    return panel([drawn], width, TOP + len(rows) * ROW + 6)
 
 
-def _outputs(learner: Learner, step: Step | None) -> str:
+def _outputs(learner: Learner, step: Step | None) -> tuple[Piece, list[Piece]]:
+    """The heading of U_out, and its columns in panels that join up."""
     names = list(learner.model.words)
     used = step.columns.tolist() if step else []
     true = []
     if learner.objective == "hierarchical":
-        names = [*map(str, range(len(names) - 2)), "root"]
-        notes = ["a column for each inner node"]
+        names = [*map(str, range(len(names) - 2)), tr("root")]
+        notes = [tr("a column for each inner node")]
     else:
-        notes = ["a column for each word"]
+        notes = [tr("a column for each word")]
         if step:
             # Softmax uses every column, so those of the true words go first.
             true = [learner.model.index[word] for word in step.targets]
     if len(names) > LISTED:
-        notes.append(f"{LISTED} shown")
+        notes.append(tr("{count} shown", count=LISTED))
     if step:
-        notes.append(f"this step changed {len(set(used))} of {len(names)}")
+        notes.append(tr("this step changed {count} of {all}", count=len(set(used)), all=len(names)))
+    about = f'<span style="opacity:0.68;margin-left:0.4em">{escape(clauses(notes))}</span>'
 
     columns = _listed(len(names), true + used)
     U_out = learner.model.U_out[:, columns]
+    errors = np.bincount(step.columns, step.error, len(names))[columns] if step else None
     cell = min(56, 584 / len(columns)), ROW
-    parts = [
-        _heading(0, LOWER, "U_out", notes),
-        matrix(
-            36,
-            LOWER + 32,
-            U_out,
-            columns=[names[j] for j in columns],
-            colour=palette.U_OUT,
-            places=_places(U_out),
-            cell=cell,
-            mark_columns=[at for at, j in enumerate(columns) if j in used],
-        ),
-    ]
-    if step:
-        error = np.bincount(step.columns, step.error, len(names))[columns]
-        y = LOWER + 40 + ROW * len(U_out)
-        parts.append(
-            matrix(36, y, error, rows=["error"], colour=palette.ERROR, places=2, cell=cell)
-        )
-    return "".join(parts)
+    below = 28 + ROW * len(U_out)
+    panels: list[Piece] = []
+    for share in np.array_split(range(len(columns)), ceil(len(columns) * cell[0] / 240)):
+        labels = [names[columns[at]] for at in share]
+        marked = [place for place, at in enumerate(share) if columns[at] in used]
+        parts = [
+            matrix(
+                0,
+                20,
+                U_out[:, share],
+                columns=labels,
+                colour=palette.U_OUT,
+                places=_places(U_out),
+                cell=cell,
+                mark_columns=marked,
+                fade=bool(step),
+                darkest=abs(U_out).max(),
+            )
+        ]
+        if errors is not None:
+            darkest = abs(errors).max()
+            parts.append(
+                matrix(
+                    0,
+                    below,
+                    errors[share],
+                    colour=palette.ERROR,
+                    places=2,
+                    cell=cell,
+                    darkest=darkest,
+                )
+            )
+        margin = 1 if panels else 36
+        if errors is not None and not panels:
+            parts.append(text(-6, below + ROW / 2, tr("error"), 12.5, "end", fit=30))
+        width = margin + cell[0] * len(share) + 1
+        panels.append(panel(parts, width, below + ROW + 6, corner=(-margin, 0)))
+    return prose(f"<b>U_out</b> {about}", 13), panels
 
 
-def _curve(learner: Learner, box: Box) -> str:
+def _curve(learner: Learner, tall: float) -> Piece:
+    box = Box(left=40, top=TOP, right=208, bottom=tall - 20)
     left, top, right, bottom = box
     span = max(100, learner.steps)
     steps = np.linspace(0, learner.steps, 60).astype(int).tolist()
@@ -184,21 +231,21 @@ def _curve(learner: Learner, box: Box) -> str:
         return bottom - box.height * loss / highest
 
     if learner.loss > 1.1 * start:
-        note = "rate too high?"
+        note = tr("rate too high?")
     elif learner.steps < len(learner.examples):
-        note = "so far"
+        note = tr("so far")
     else:
-        note = "last epoch"
+        note = tr("last epoch")
     points = [(left + box.width * n / span, height(y)) for n, y in zip(steps, losses, strict=True)]
     parts = [
-        _heading(left - 26, LOWER, f"Mean loss {number(losses[-1], 2)}", [note]),
+        _heading(14, right + 4, tr("Mean loss {loss}", loss=number(losses[-1], 2)), [note]),
         line([(left, top), (left, bottom), (right, bottom)]),
         line([(left, height(start)), (right, height(start))], opacity=0.4),
-        text(right, height(start) - 8, "untrained", 11, "end", faint=True),
+        text(right, height(start) - 8, tr("untrained"), 11, "end", faint=True),
         text(left - 4, min(height(start), bottom - 12), number(start, 1), 11, "end"),
         text(left - 4, bottom, "0", 11, "end"),
-        text(right, bottom + 11, f"{span:,} steps", 11, "end"),
+        text(right, bottom + 11, tr("{count:,} steps", count=span), 11, "end"),
         line(points, palette.ERROR, 2),
         circle(*points[-1], 2.5, palette.ERROR),
     ]
-    return "".join(parts)
+    return panel(parts, right + 6, tall)

@@ -8,7 +8,7 @@ from ... import palette
 from ...functions import Floats
 from ...learning import directions
 from ..drawing import circle, line, rect
-from ..labels import Box, Labels, Slot
+from ..labels import Box, Labels, Slot, settled
 
 
 class SteadyMap:
@@ -21,7 +21,7 @@ class SteadyMap:
     def __init__(self, vectors: Floats) -> None:
         self.axes: Floats = np.eye(vectors.shape[1], 2)
         self.reach = 0.2
-        self._slots: dict[str, Slot] = {}
+        self._slots: dict[Box, dict[str, Slot]] = {}  # for each size of map
         self.follow(vectors, steps=0)
 
     def follow(self, vectors: Floats, steps: int) -> None:
@@ -47,11 +47,10 @@ class SteadyMap:
             x, y = x0 + across * unit / self.reach, y0 + up * unit / self.reach
             parts.append(line([(x, box.top), (x, box.bottom)], opacity=0.2))
             parts.append(line([(box.left, y), (box.right, y)], opacity=0.2))
-        # Rounded, so that the last bit of a matrix product cannot move a label.
-        dots = (self.points * [across, -up] / self.reach + [x0, y0]).round(1).tolist()
-        labels = Labels(box, dots, self._slots)
+        dots = settled(self.points * [across, -up] / self.reach + [x0, y0]).tolist()
+        labels = Labels(box, dots, self._slots.get(box))
         for word, (x, y) in zip(words, dots, strict=True):
             parts.append(circle(x, y, 5 if word in marked else 3.5, palette.V_IN, 0.75))
             parts.append(labels.add(word, x, y, bold=word in marked))
-        self._slots = labels.slots
+        self._slots[box] = labels.slots
         return "".join(parts)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from itertools import islice
 
+from ...language import tr
 from ..base import Widget, row, text_box
 from .results import Hit, describe, table
 
@@ -22,8 +23,8 @@ class SearchBox(Widget):
         super().__init__("search")
         self.documents = documents
         self.methods = methods
-        self.query = text_box("Search for", query, 700)
-        search = self.button("Search", self.search, button_style="primary")
+        self.query = text_box(tr("Search for"), query, 620)
+        search = self.button(tr("Search"), self.search, button_style="primary")
         self.box.children = [row(self.query, search), self.message, self.picture]
         self.watch(self.search, self.query)
         self.search()
@@ -32,7 +33,10 @@ class SearchBox(Widget):
         query = self.query.value.strip()
         if not 0 < len(query) <= MAX_CHARACTERS:
             raise ValueError(
-                f"Type a few words to search for, in at most {MAX_CHARACTERS:,} characters."
+                tr(
+                    "Type a few words to search for, in at most {most:,} characters.",
+                    most=MAX_CHARACTERS,
+                )
             )
         columns: dict[str, list[Hit] | str] = {}
         for name, method in self.methods.items():
@@ -53,22 +57,31 @@ class SearchBox(Widget):
                 case (title, score, Mapping() as shares):
                     if title not in self.documents:
                         raise ValueError(
-                            f"{name!r} found {title!r}, which is not a document's title"
+                            tr(
+                                "{name!r} found {title!r}, which is not a document's title",
+                                name=name,
+                                title=title,
+                            )
                         )
                     if score > 0:
                         text = self.documents[title]
                         hits.append(Hit(title=str(title), text=text, score=score, shares=shares))
                 case _:
                     raise TypeError(
-                        f"{name!r} must return a list of (title, score, {{word: share}}), "
-                        f"but its list holds {result!r:.60}"
+                        tr(
+                            "{name!r} must return a list of (title, score, {{word: share}}), "
+                            "but its list holds {result!r:.60}",
+                            name=name,
+                            result=result,
+                        )
                     )
         return hits
 
     def still(self) -> str:
         # A notebook gets passed around, and the documents may be private or under another licence.
         results = table(self.columns, excerpts=False)
-        return f"<p>Search for <b>{escape(self.query.value)}</b></p>{results}"
+        heading = tr("Search for <b>{query}</b>", query=escape(self.query.value))
+        return f"<p>{heading}</p>{results}"
 
 
 def search_box(
@@ -85,9 +98,15 @@ def search_box(
     'Search for “cats”. By name: Cats.'
     """
     if not isinstance(documents, Mapping):
-        raise TypeError("documents must be a dict from each title to its text")
+        raise TypeError(tr("documents must be a dict from each title to its text"))
     if not isinstance(methods, Mapping) or not all(map(callable, methods.values())):
-        raise TypeError('methods must be a dict of functions, as in {"Keywords": by_keywords}')
+        raise TypeError(tr('methods must be a dict of functions, as in {"Keywords": by_keywords}'))
     if not 1 <= len(methods) <= MOST_METHODS:
-        raise ValueError(f"there is room for 1 to {MOST_METHODS} methods, not {len(methods)}")
+        raise ValueError(
+            tr(
+                "there is room for 1 to {most} methods, not {count}",
+                most=MOST_METHODS,
+                count=len(methods),
+            )
+        )
     return SearchBox(documents, methods, query)

@@ -1,4 +1,4 @@
-"""Search results as a table, in the plain HTML that an untrusted notebook keeps."""
+"""Search results as columns, in the plain HTML that an untrusted notebook keeps."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -7,15 +7,15 @@ from html import escape
 from math import fsum
 
 from ... import palette
+from ...language import clauses, sentences, tr
 from ...text import HAN
-from ..drawing import WIDTH, number
+from ..drawing import number
+from ..sheet import em
 
 NAMED = 3  # words named under each result
 SLIGHT = 0.005  # a share this small would be shown as 0.00
 EXCERPT, LEAD_IN = 150, 50  # characters on show, and how many of them come before the best word
-CELL = "text-align:left;vertical-align:top;padding:5px 10px;line-height:1.4"
-NOTHING = "No document matches."
-KEY = "Under each result are the words that add most to its score, and what each one adds."
+CELL = f"padding:{em(5)} {em(10)};border-bottom:1px solid {palette.NEUTRAL}"
 
 
 @dataclass(frozen=True)
@@ -38,36 +38,37 @@ Columns = Mapping[str, list[Hit] | str]  # under each heading, the hits or why t
 
 def describe(query: str, columns: Columns) -> str:
     """The table in words."""
-    sentences = [f"Search for “{query}”."]
+    said = [tr("Search for “{query}”.", query=query)]
     for name, hits in columns.items():
         if isinstance(hits, list) and hits:
-            sentences.append(f"{name}: {'; '.join(hit.title for hit in hits)}.")
+            titles = clauses(hit.title for hit in hits)
+            said.append(tr("{method}: {titles}.", method=name, titles=titles))
         else:
-            sentences.append(f"{name}: no results.")
-    return " ".join(sentences)
+            said.append(tr("{method}: no results.", method=name))
+    return sentences(*said)
 
 
 def table(columns: Columns, excerpts: bool) -> str:
-    """A column for each method, and a row for each rank."""
-    cells = [_cells(hits, excerpts) for hits in columns.values()]
-    headings = "".join(f'<th style="{CELL}">{escape(str(name))}</th>' for name in columns)
-    rows = []
-    for rank in range(max(map(len, cells))):
-        contents = [column[rank] if rank < len(column) else "" for column in cells]
-        tds = "".join(f'<td style="{CELL}">{content}</td>' for content in contents)
-        rows.append(f'<tr style="border-top:1px solid {palette.NEUTRAL}">{tds}</tr>')
-    style = f"width:100%;max-width:{WIDTH}px;margin:4px 0;font-size:13px"
+    """A column for each method. In a narrow window they come one under another."""
+    shown = []
+    for name, hits in columns.items():
+        cells = [f"<b>{escape(str(name))}</b>", *_cells(hits, excerpts)]
+        rows = "".join(f'<div style="{CELL}">{cell}</div>' for cell in cells)
+        style = f"flex-grow:1;flex-basis:{em(210)};min-width:0;margin-bottom:{em(8)}"
+        shown.append(f'<div class="w2v-column" style="{style}">{rows}</div>')
+    key = tr("Under each result are the words that add most to its score, and what each one adds.")
     return (
-        f'<table style="{style};table-layout:fixed;border-collapse:collapse">'
-        f"<thead><tr>{headings}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
-        f'<div style="font-size:12px;padding:0 10px">{KEY}</div>'
+        '<div style="display:flex;flex-wrap:wrap;line-height:1.4;overflow-wrap:break-word">'
+        f'{"".join(shown)}</div><div style="font-size:{em(12)};padding:0 {em(10)}">{key}</div>'
     )
 
 
 def _cells(hits: list[Hit] | str, excerpts: bool) -> list[str]:
     if isinstance(hits, str):
         return [escape(hits)]
-    return [_cell(rank, hit, excerpts) for rank, hit in enumerate(hits, 1)] or [NOTHING]
+    return [_cell(rank, hit, excerpts) for rank, hit in enumerate(hits, 1)] or [
+        tr("No document matches.")
+    ]
 
 
 def _cell(rank: int, hit: Hit, excerpts: bool) -> str:
@@ -75,14 +76,15 @@ def _cell(rank: int, hit: Hit, excerpts: bool) -> str:
     reasons = [f"{_marked(word)} {number(hit.shares[word], 2)}" for word in words]
     rest = number(fsum(share for word, share in hit.shares.items() if word not in words), 2)
     if rest != "0.00":
-        reasons.append(f"other words {rest}")
+        reasons.append(tr("other words {share}", share=rest))
     excerpt = _excerpt(hit.text, words) if excerpts else ""
+    score = tr("score <b>{score}</b>", score=number(hit.score, 2))
     unbroken = [f'<span style="white-space:nowrap">{reason}</span>' for reason in reasons]
     return (
         f'<div><b>{rank}. {escape(hit.title)}</b> <span style="float:right">'
-        f"score <b>{number(hit.score, 2)}</b></span></div>"
-        f"<div>{excerpt}</div>"
-        f'<div style="margin-top:3px;font-size:12px">{" · ".join(unbroken)}</div>'
+        f"{score}</span></div>"
+        f'<div style="clear:right">{excerpt}</div>'
+        f'<div style="margin-top:3px;font-size:{em(12)}">{" · ".join(unbroken)}</div>'
     )
 
 

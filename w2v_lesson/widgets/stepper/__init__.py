@@ -4,6 +4,7 @@ from collections.abc import Collection
 from copy import deepcopy
 from dataclasses import replace
 
+from ...language import listed, tr
 from ...language_model import LanguageModel
 from ...objectives import Objective
 from ...text import unknown_word
@@ -47,9 +48,11 @@ def stepper(
     _choose("stage", stage, STAGES)
     sentence.check_window(window)
     if not backward and (kind != "softmax" or stage not in FORWARD):
-        raise ValueError("other objectives, and the stages after the loss, need backward=True")
+        raise ValueError(tr("other objectives, and the stages after the loss, need backward=True"))
     if architecture == "language" and kind != "softmax":
-        raise ValueError('the language model always uses full softmax; choose "cbow" or "skipgram"')
+        raise ValueError(
+            tr('the language model always uses full softmax; choose "cbow" or "skipgram"')
+        )
     if text is None:
         text = " ".join(model.words[:8]) if isinstance(model, Network) else "the quick brown fox"
     if model is not None:
@@ -62,7 +65,9 @@ def stepper(
     centre_word = None if centre is None else str(centre)
     scene = source.scene(architecture, tokens, centre_word, window, str(kind))
     if logit is not None:
-        names = scene.outputs if kind == "hierarchical" else list(words)
+        names = list(words)
+        if kind == "hierarchical":
+            names = [f"node {j}" for j in range(len(words))]  # an argument, in any language
         _choose("logit", logit, [names[j] for j in scene.used])
         scene = replace(scene, choice=names.index(logit))
     return Stepper(source, scene, text, stage, backward)
@@ -70,23 +75,36 @@ def stepper(
 
 def _choose(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        raise ValueError(
+            tr(
+                "{name} must be one of {choices}, not {value!r}",
+                name=name,
+                choices=listed(map(repr, choices)),
+                value=value,
+            )
+        )
 
 
 def _check_model(model: Network, architecture: str, text: str) -> None:
     if not isinstance(model, Network):
-        raise TypeError(f"model must be a Model or a LanguageModel, not a {type(model).__name__}")
+        raise TypeError(
+            tr("model must be a Model or a LanguageModel, not a {kind}", kind=type(model).__name__)
+        )
     if isinstance(model, LanguageModel) != (architecture == "language"):
         raise ValueError(
-            'a LanguageModel needs architecture "language", and a Model "cbow" or "skipgram"'
+            tr('a LanguageModel needs architecture "language", and a Model "cbow" or "skipgram"')
         )
     if (
         len(model.words) > MAX_VOCABULARY
         or max(model.V_in.shape[1], len(model.U_out)) > MAX_DIMENSIONS
     ):
         raise ValueError(
-            f"the stepper draws up to {MAX_VOCABULARY} words and {MAX_DIMENSIONS} dimensions; "
-            "pass a smaller model"
+            tr(
+                "the stepper draws up to {words} words and {dimensions} dimensions; "
+                "pass a smaller model",
+                words=MAX_VOCABULARY,
+                dimensions=MAX_DIMENSIONS,
+            )
         )
     for word in sentence.read(text, model.words)[0]:
         if word not in model.index:

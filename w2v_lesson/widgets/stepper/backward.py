@@ -4,18 +4,21 @@ import numpy as np
 
 from ... import palette
 from ...functions import Floats
+from ...language import later, sentences, tr
 from ...language_model import LanguageModel
 from ...objectives import Hierarchical
 from ..drawing import number
+from ..sheet import Piece, pile
 from .forward import noise_clash
-from .layout import ONE, Axis, Block, above, becomes, beside, centred, grid, remarks, sign
-from .notation import U_OUT, V_IN, decimal, listed, products, some, sub, vector, writer_for
+from .layout import ONE, Axis, above, becomes, beside, centred, grid, remarks, sign
+from .notation import U_OUT, V_IN, decimal, products, quoted, some, sub, vector, writer_for
 from .scene import Scene
 from .scoring import judged, loss_formulas
 from .stage import Stage
 
-ADVICE = {-1: "raise this logit", 0: "leave it", 1: "lower this logit"}  # by the error's sign
-SLOPE = (
+# By the sign of the error.
+ADVICE = {-1: later("raise this logit"), 0: later("leave it"), 1: later("lower this logit")}
+SLOPE = later(
     "The error e is the slope of the loss at each logit: where it is negative, a higher logit "
     "would lower the loss."
 )
@@ -23,12 +26,12 @@ SLOPE = (
 
 def target_sentence(scene: Scene) -> str:
     if isinstance(scene.objective, Hierarchical):
-        return "The target y is 1 for a right turn and 0 for a left turn."
+        return tr("The target y is 1 for a right turn and 0 for a left turn.")
     if not scene.softmax:
-        return "The target y is 1 for a real word and 0 for noise."
+        return tr("The target y is 1 for a real word and 0 for noise.")
     if len(scene.targets) > 1:
-        return "The target y is the mean of the true words' one-hot vectors."
-    return "The target y is the true word's one-hot vector."
+        return tr("The target y is the mean of the true words' one-hot vectors.")
+    return tr("The target y is the true word's one-hot vector.")
 
 
 def error_formula(scene: Scene, divisor: int) -> str:
@@ -61,33 +64,36 @@ def error(scene: Scene) -> Stage:
     divisor = 1 if scene.softmax else len(scene.targets)
     notes = noise_clash(scene)
     table = [
-        grid("prediction p", step.probs, palette.ACCENT, rows, ONE),
+        grid(tr("prediction p"), step.probs, palette.ACCENT, rows, ONE),
         sign("−"),
-        grid("target y", step.labels, scene.colours[1], rows.bare, ONE),
+        grid(tr("target y"), step.labels, scene.colours[1], rows.bare, ONE),
     ]
     if divisor > 1:
         table.append(becomes(f"÷ {divisor}"))
         notes.append(
-            f"Dividing by {divisor} comes from the loss being a mean over {divisor} true words."
+            tr(
+                "Dividing by {count} comes from the loss being a mean over {count} true words.",
+                count=divisor,
+            )
         )
     else:
         table.append(sign("="))
     if scene.repeats:
         table += [
-            grid("parts", step.error, palette.ERROR, rows.bare, ONE),
-            becomes("add up"),
-            grid("error e", scene.errors, palette.ERROR, scene.asked, ONE),
+            grid(tr("parts"), step.error, palette.ERROR, rows.bare, ONE),
+            becomes(tr("add up")),
         ]
+        result = grid(tr("error e"), scene.errors, palette.ERROR, scene.asked, ONE)
         errors = scene.errors[list(scene.asked.shown)]
-        notes.append("A column that is asked several times has one logit, so its parts add up.")
+        notes.append(tr("A column that is asked several times has one logit, so its parts add up."))
     else:
-        table.append(grid("error e", step.error, palette.ERROR, rows.bare, ONE))
+        result = grid(tr("error e"), step.error, palette.ERROR, rows, ONE)
         errors = step.error[list(rows.shown)]
-    table.append(remarks([ADVICE[int(np.sign(slope))] for slope in errors]))
+    advice = remarks([tr(ADVICE[int(np.sign(slope))]) for slope in errors])
     return Stage(
-        title="The error is prediction minus target",
-        sentence=f"{target_sentence(scene)} {SLOPE}",
-        figure=centred(beside(*table)),
+        title=tr("The error is prediction minus target"),
+        sentence=sentences(target_sentence(scene), tr(SLOPE)),
+        figure=centred(*table, beside(result, advice)),
         formulas=[error_formula(scene, divisor)],
         remarks=notes,
     )
@@ -99,20 +105,20 @@ def output_gradient(scene: Scene) -> Stage:
     dims = Axis.dimensions(len(step.hidden))
     columns = scene.columns.marking(scene.used)
     if scene.softmax:
-        reach = "Softmax scored every word, so every column gets one."
+        reach = tr("Softmax scored every word, so every column gets one.")
     else:
-        reach = "Only the framed columns took part, and any others get 0."
+        reach = tr("Only the framed columns took part, and any others get 0.")
     product = above(
-        grid("error e", scene.errors, palette.ERROR, ONE, columns),
+        grid(tr("error e"), scene.errors, palette.ERROR, ONE, columns),
         grid(f"∂L/∂{U_OUT}", gradient, palette.ERROR, dims.bare, columns.bare),
         main=1,
     )
     write = writer_for(np.multiply, slope, step.hidden)
     return Stage(
-        title=f"The gradient of {U_OUT}",
-        sentence=f"A column's gradient is h times that column's error. {reach}",
+        title=tr("The gradient of {matrix}", matrix=U_OUT),
+        sentence=sentences(tr("A column's gradient is h times that column's error."), reach),
         figure=centred(
-            grid("hidden h", step.hidden, palette.V_IN, dims, ONE), becomes("× e"), product
+            grid(tr("hidden h"), step.hidden, palette.V_IN, dims, ONE), becomes("× e"), product
         ),
         formulas=[
             f"∂L/∂{sub('u', name)} = {sub('e', name)} × h",
@@ -124,31 +130,39 @@ def output_gradient(scene: Scene) -> Stage:
 
 def input_gradient(scene: Scene) -> Stage:
     step, gradients = scene.step, scene.gradients
-    size, words = len(step.rows), listed(step.inputs)
+    size, words = len(step.rows), quoted(step.inputs)
     symbol = f"∂L/∂{sub('v', scene.inputs.labels[0])}"
     own = vector(gradients["V_in"][step.rows[0]])
     if isinstance(scene.model, LanguageModel):
-        sentence = (
-            f"The error flows back through {U_OUT} to h, then through tanh and W to the input "
-            f"vectors of {words}; any other rows get 0."
+        sentence = tr(
+            "The error flows back through {U_out} to h, then through tanh and W to the input "
+            "vectors of {words}; any other rows get 0.",
+            U_out=U_OUT,
+            words=words,
         )
         name, back, arrow = "δ", gradients["b"], "W δ"
+        share = tr("its share of W δ")
         formulas = [
             f"δ = ({U_OUT} e) × (1 − h²) = {vector(back)}",
-            f"{symbol} = its share of W δ = {own}",
+            f"{symbol} = {share} = {own}",
         ]
     else:
         name, back = "∂L/∂h", gradients["hidden"]
         if size == 1:
-            sentence = (
-                f"The error flows back through {U_OUT} to h, and is handed whole to the row of "
-                f"{words}; any other rows get 0."
+            sentence = tr(
+                "The error flows back through {U_out} to h, and is handed whole to the row of "
+                "{words}; any other rows get 0.",
+                U_out=U_OUT,
+                words=words,
             )
-            arrow, share = "copy", name
+            arrow, share = tr("copy"), name
         else:
-            sentence = (
-                f"The error flows back through {U_OUT} to h, and is shared equally among the "
-                f"{size} inputs, in the rows of {words}; any other rows get 0."
+            sentence = tr(
+                "The error flows back through {U_out} to h, and is shared equally among the "
+                "{size} inputs, in the rows of {words}; any other rows get 0.",
+                U_out=U_OUT,
+                size=size,
+                words=words,
             )
             arrow, share = f"÷ {size}", f"{name} / {size}"
         times = step.inputs.count(step.inputs[0])
@@ -163,9 +177,9 @@ def input_gradient(scene: Scene) -> Stage:
         ]
     notes = []
     if len(set(step.inputs)) < size:
-        notes.append("A word that comes several times gets a share for each.")
+        notes.append(tr("A word that comes several times gets a share for each."))
     return Stage(
-        title=f"The gradient of {V_IN}",
+        title=tr("The gradient of {matrix}", matrix=V_IN),
         sentence=sentence,
         figure=flow_back(scene, name, back, arrow),
         formulas=formulas,
@@ -173,19 +187,23 @@ def input_gradient(scene: Scene) -> Stage:
     )
 
 
-def flow_back(scene: Scene, name: str, back: Floats, arrow: str) -> Block:
+def flow_back(scene: Scene, name: str, back: Floats, arrow: str) -> Piece:
     """From U_out and the error, by way of the vector `back`, to the gradient of V_in."""
     dims = Axis.dimensions(len(back))
     columns = scene.columns if scene.softmax else scene.columns.marking(scene.used)
     source = above(
         grid(U_OUT, scene.model.U_out, palette.U_OUT, dims, columns),
-        grid("", scene.errors, palette.ERROR, Axis.single("× error e"), columns.bare),
+        grid("", scene.errors, palette.ERROR, Axis.single(tr("× error e")), columns.bare),
     )
     gradient = scene.gradients["V_in"]
     V_dims = Axis.dimensions(gradient.shape[1])
     result = grid(f"∂L/∂{V_IN}", gradient, palette.ERROR, scene.rows, V_dims)
     middle = grid(name, back, palette.ERROR, dims.bare, ONE)
-    return centred(source, becomes(), middle, beside(becomes(arrow), result))
+    return centred(source, beside(becomes(), middle, becomes(arrow)), result)
+
+
+def renewed(symbol: str) -> str:
+    return tr("new {symbol}", symbol=symbol)
 
 
 def update(scene: Scene) -> Stage:
@@ -196,14 +214,14 @@ def update(scene: Scene) -> Stage:
     def moved(symbol: str, before: Floats, gradient: Floats, after: Floats) -> list[str]:
         write = writer_for(lambda w, g: w - scene.rate * g, before, gradient)
         numbers = f"{vector(before, write)} − {rate} × {vector(gradient, write)}"
-        return [f"new {symbol} = {symbol} − η ∂L/∂{symbol} = {numbers}", f"= {vector(after)}"]
+        return [f"{renewed(symbol)} = {symbol} − η ∂L/∂{symbol} = {numbers}", f"= {vector(after)}"]
 
     def both(
         name: str, before: Floats, after: Floats, colour: str, rows: Axis, columns: Axis
-    ) -> Block:
-        result = grid(f"new {name}", after, colour, rows, columns)
-        change = becomes(f"− {rate} × gradient")
-        return centred(grid(name, before, colour, rows, columns), beside(change, result))
+    ) -> Piece:
+        result = grid(renewed(name), after, colour, rows, columns)
+        change = becomes(tr("− {rate} × gradient", rate=rate))
+        return centred(grid(name, before, colour, rows, columns), change, result)
 
     v, u = sub("v", scene.words[row]), sub("u", scene.outputs[column])
     V_dims, U_dims = Axis.dimensions(old.V_in.shape[1]), Axis.dimensions(len(old.U_out))
@@ -211,18 +229,23 @@ def update(scene: Scene) -> Stage:
     size = len(scene.words)
     notes = []
     if isinstance(old, LanguageModel):
-        notes.append("W and the biases b and c move by the same rule.")
+        notes.append(tr("W and the biases b and c move by the same rule."))
     return Stage(
-        title="Step against the gradient",
-        sentence=(
-            f"Each weight moves by the rate η = {rate} times its gradient, in the opposite "
-            f"direction, so this one example changes {len(set(scene.step.inputs))} of the {size} "
-            f"rows of {V_IN} and {len(scene.used)} of the {size} columns of {U_OUT}."
+        title=tr("Step against the gradient"),
+        sentence=tr(
+            "Each weight moves by the rate η = {rate} times its gradient, in the opposite "
+            "direction, so this one example changes {rows} of the {size} rows of {V_in} and "
+            "{columns} of the {size} columns of {U_out}.",
+            rate=rate,
+            rows=len(set(scene.step.inputs)),
+            columns=len(scene.used),
+            size=size,
+            V_in=V_IN,
+            U_out=U_OUT,
         ),
-        figure=above(
+        figure=pile(
             both(V_IN, old.V_in, new.V_in, palette.V_IN, scene.rows, V_dims),
             both(U_OUT, old.U_out, new.U_out, palette.U_OUT, U_dims, columns),
-            gap=12,
         ),
         formulas=[
             *moved(v, old.V_in[row], gradients["V_in"][row], new.V_in[row]),
@@ -236,26 +259,35 @@ def new_loss(scene: Scene) -> Stage:
     before, after = scene.step, scene.run(scene.updated)
     old, new = number(before.loss), number(after.loss)
     if new == old:
-        sentence = f"With the new weights the loss stays at {new}: the change is too small to show."
+        sentence = tr(
+            "With the new weights the loss stays at {new}: the change is too small to show.",
+            new=new,
+        )
     elif after.loss < before.loss:
-        sentence = (
-            f"With the new weights the loss falls from {old} to {new}; training repeats this for "
-            "one example after another."
+        sentence = tr(
+            "With the new weights the loss falls from {old} to {new}; training repeats this for "
+            "one example after another.",
+            old=old,
+            new=new,
         )
     else:
-        sentence = (
-            f"With the new weights the loss rises from {old} to {new}: the step overshot, so "
-            "choose a lower rate."
+        sentence = tr(
+            "With the new weights the loss rises from {old} to {new}: the step overshot, so "
+            "choose a lower rate.",
+            old=old,
+            new=new,
         )
     if scene.softmax:
-        titles = "probabilities before", "probabilities after"
+        titles = tr("probabilities before"), tr("probabilities after")
     else:
-        titles = "p(true answer) before", "p(true answer) after"
+        titles = tr("p(true answer) before"), tr("p(true answer) after")
     return Stage(
-        title="Run the same example again",
+        title=tr("Run the same example again"),
         sentence=sentence,
         figure=centred(
-            judged(scene, before, titles[0]), becomes("one update"), judged(scene, after, titles[1])
+            judged(scene, before, titles[0]),
+            becomes(tr("one update")),
+            judged(scene, after, titles[1]),
         ),
-        formulas=loss_formulas(scene, after, "new L"),
+        formulas=loss_formulas(scene, after, renewed("L")),
     )

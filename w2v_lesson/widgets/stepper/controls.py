@@ -6,17 +6,20 @@ from typing import Any
 
 import ipywidgets as ui
 
+from ...language import later, tr
 from .. import sentence
 from ..base import Action, Widget, labelled, menu, row, text_box
 from ..names import OBJECTIVES
 from . import example
 from .example import ARCHITECTURES, LARGEST_WEIGHT, Source, history
 from .network import part_names
-from .notation import short
+from .notation import short, typed_in
 from .picture import FORWARD, STAGES, picture
 from .scene import Scene
 
 RATES = (0.01, 0.1, 0.5, 1, 3, 10)
+BACKWARD = (later("error"), "U_out", "V_in", later("update"), later("new loss"))
+NUDGE = 0.1
 SPELLED_OUT = ("logits", "softmax", "error", "U_out", "update")  # stages that follow the logit menu
 
 
@@ -40,23 +43,26 @@ class Stepper(Widget):
         self.busy = False
         self.refusal = ""
 
-        self.text = text_box("Sentence", text, 340)
+        self.text = text_box(tr("Sentence"), text, 262)
         self.accepted = text
         _, self.notice = self.read()
-        self.architecture = menu("Model", ARCHITECTURES, scene.architecture, 178)
-        self.centre = ui.Dropdown(**labelled("Centre", 160))
+        self.architecture = menu(tr("Model"), ARCHITECTURES, scene.architecture, 134)
+        self.centre = ui.Dropdown(**labelled(tr("Centre"), 105))
         self.window = ui.Dropdown(
-            options=sentence.WINDOWS, value=scene.window, **labelled("Window", 106)
+            options=sentence.WINDOWS, value=scene.window, **labelled(tr("Window"), 46)
         )
-        self.objective = menu("Objective", OBJECTIVES, "softmax", 236)
-        self.rate = ui.Dropdown(options=RATES, value=scene.rate, **labelled("Rate η", 120))
-        self.logit = ui.Dropdown(**labelled("Spell out the logit of", 240))
-        self.vector = ui.Dropdown(**labelled("Edit", 205))
-        self.entry = ui.Dropdown(**labelled("at", 92))
-        self.weight = ui.FloatText(step=0.1, **labelled("Value", 130))
+        self.objective = menu(tr("Objective"), OBJECTIVES, "softmax", 165)
+        self.rate = ui.Dropdown(options=RATES, value=scene.rate, **labelled(tr("Rate η"), 65))
+        self.logit = ui.Dropdown(**labelled(tr("Spell out the logit of"), 78))
+        self.vector = ui.Dropdown(**labelled(tr("Edit"), 158))
+        self.entry = ui.Dropdown(**labelled(tr("at"), 70))
+        self.weight = text_box(tr("Value"), "", 66)  # a number box drops an input method's “。”
+        lower = self.button("−", lambda: self.nudge(-NUDGE), tooltip=f"−{NUDGE}")
+        higher = self.button("+", lambda: self.nudge(NUDGE), tooltip=f"+{NUDGE}")
         self.stage = ui.ToggleButtons(options=self.stages, value=stage)
-        undo = self.button("Undo edits", lambda: self.quietly(self.undo))
-        self.details = row(self.logit, self.vector, self.entry, self.weight, undo)
+        undo = self.button(tr("Undo edits"), lambda: self.quietly(self.undo))
+        self.details = self.logit, self.vector, self.entry, self.weight, lower, higher, undo
+        value = ui.HBox([self.weight, lower, higher])
         self.show_choices(new_model=True)
         self.redraw()
 
@@ -66,13 +72,13 @@ class Stepper(Widget):
         self.on(self.show_weight, self.vector, self.entry)
         self.on(self.edit, self.weight)
         self.on(self.redraw, self.stage)
-        back = self.button("← Back", lambda: self.move(-1))
-        forward = self.button("Next →", lambda: self.move(1), button_style="primary")
+        back = self.button(tr("← Back"), lambda: self.move(-1))
+        forward = self.button(tr("Next →"), lambda: self.move(1), button_style="primary")
         rows = [row(self.text, self.architecture, self.centre, self.window)]
         if backward:
             rows.append(row(self.objective, self.rate))
-        rows += [self.details, row(back, forward, self.stage).add_class("w2v-stages")]
-        self.box.children = [*rows, self.message, self.picture]
+        rows.append(row(self.logit, self.vector, self.entry, value, undo))
+        self.arrange(rows, row(back, forward, self.stage).add_class("w2v-stages"))
 
     def on(self, action: Callable[[], None], *controls: Any) -> None:
         """Like `watch`, but deaf to the changes that an action itself makes to the controls."""
@@ -99,7 +105,7 @@ class Stepper(Widget):
 
     def enable_controls(self) -> None:
         """Grey out whatever does not apply, or belongs to an example that is no longer on show."""
-        for control in self.details.children:
+        for control in self.details:
             control.disabled = bool(self.refusal)
         self.centre.disabled = self.text.value != self.accepted
         self.window.disabled = self.objective.disabled = self.architecture.value == "language"
@@ -145,20 +151,26 @@ class Stepper(Widget):
         self.objective.value = example.KINDS[type(scene.objective)]
         self.enable_controls()
 
-        self.centre.description = "Predict" if first else "Centre"
+        self.centre.description = tr("Predict") if first else tr("Centre")
         places = []
         for i, word in enumerate(scene.tokens):
-            repeated = scene.tokens.count(word) > 1
-            places.append((f"{short(word)} (word {i + 1})" if repeated else short(word), i))
+            label = short(word)
+            if scene.tokens.count(word) > 1:
+                label = tr("{word} (word {place})", word=label, place=i + 1)
+            places.append((label, i))
         offer(self.centre, places[first:], scene.centre)
         offer(self.logit, [(scene.outputs[j], j) for j in sorted(scene.used)], scene.pick)
-        labels = [*part_names(scene), *self.stages[len(FORWARD) :]]
+        labels = [*part_names(scene), *map(tr, BACKWARD)][: len(self.stages)]
         offer(self.stage, list(zip(labels, self.stages, strict=True)), self.stage.value)
 
-        vectors = [(f"V_in row: {word}", ("V_in", i)) for i, word in enumerate(scene.words)]
+        vectors = []
+        for i, word in enumerate(scene.words):
+            vectors.append((tr("V_in row: {word}", word=word), ("V_in", i)))
         if first:
-            vectors += [(f"W column: {j}", ("W", j)) for j in range(len(scene.model.U_out))]
-        vectors += [(f"U_out column: {name}", ("U_out", j)) for j, name in enumerate(scene.outputs)]
+            for j in range(len(scene.model.U_out)):
+                vectors.append((tr("W column: {index}", index=j), ("W", j)))
+        for j, name in enumerate(scene.outputs):
+            vectors.append((tr("U_out column: {name}", name=name), ("U_out", j)))
         chosen = ("V_in", int(scene.step.rows[0])) if new_model else self.vector.value
         offer(self.vector, vectors, chosen)
         self.show_weight()
@@ -174,22 +186,26 @@ class Stepper(Widget):
         name, _ = self.vector.value
         matrix = getattr(self.scene.model, name)
         size = matrix.shape[1] if name == "V_in" else len(matrix)
-        dims = [(f"dim {i}", i) for i in range(size)]
+        dims = [(tr("dim {index}", index=i), i) for i in range(size)]
         offer(self.entry, dims, min(self.entry.value or 0, size - 1))
         _, i, j = self.address()
-        self.weight.value = round(float(matrix[i, j]), 4)
+        self.weight.value = f"{round(matrix[i, j], 4):z.10g}"
         self.say(self.refusal or self.notice)
 
-    def edit(self) -> None:
-        if not abs(self.weight.value) <= LARGEST_WEIGHT:
+    def nudge(self, by: float) -> None:
+        self.quietly(lambda: self.edit(by))
+
+    def edit(self, nudge: float = 0) -> None:
+        weight = typed_in(self.weight.value) + nudge
+        if not abs(weight) <= LARGEST_WEIGHT:
             self.show_weight()
-            self.say(f"Choose a weight between −{LARGEST_WEIGHT} and {LARGEST_WEIGHT}.")
+            self.say(tr("Choose a weight between −{most} and {most}.", most=LARGEST_WEIGHT))
             return
         before = self.scene.step.loss
-        self.edits[self.address()] = round(self.weight.value, 4)  # as the box will show it
+        self.edits[self.address()] = round(weight, 4)  # as the box will show it
         self.rebuild()
         if self.scene.step.loss == before:
-            self.say("The loss did not change. Does this example use that weight at all?")
+            self.say(tr("The loss did not change. Does this example use that weight at all?"))
 
     def undo(self) -> None:
         self.edits = {}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...functions import Floats
+from ...language import later, tr
 from ...language_model import LanguageModel
 from ...models import SOFTMAX, Model, toy_model
 from ...objectives import Hierarchical, NegativeSampling, Objective, Softmax
@@ -16,7 +17,7 @@ from .. import names, sentence
 from .notation import short
 from .scene import Network, Scene
 
-ARCHITECTURES = names.ARCHITECTURES | {"language": "Language model"}
+ARCHITECTURES = names.ARCHITECTURES | {"language": later("Language model")}
 KINDS = {Softmax: "softmax", NegativeSampling: "negative", Hierarchical: "hierarchical"}
 LARGEST_WEIGHT = 100
 
@@ -68,21 +69,28 @@ def model_for(architecture: str, tokens: list[str], given: Network | None) -> tu
     if not unknown and isinstance(known, LanguageModel) == language:
         if len(tokens) <= history(known):
             raise ValueError(
-                f"This model reads {history(known)} words and predicts the next, so type at "
-                f"least {history(known) + 1} words."
+                tr(
+                    "This model reads {history} words and predicts the next, so type at "
+                    "least {least} words.",
+                    history=history(known),
+                    least=history(known) + 1,
+                )
             )
         return known, ""
     words = vocabulary(tokens) if unknown else known.words
     model = LanguageModel(words, min(2, len(tokens) - 1)) if language else Model.random(words)
     if given and unknown:
-        note = (
-            f"The model passed in does not know “{short(unknown[0])}”, so these weights are random "
-            "and untrained."
+        note = tr(
+            "The model passed in does not know “{word}”, so these weights are random "
+            "and untrained.",
+            word=short(unknown[0]),
         )
     elif given:
-        note = "The model passed in is of another kind, so these weights are random and untrained."
+        note = tr(
+            "The model passed in is of another kind, so these weights are random and untrained."
+        )
     elif unknown:
-        note = "This sentence gets its own vocabulary, with random, untrained weights."
+        note = tr("This sentence gets its own vocabulary, with random, untrained weights.")
     else:
         note = ""
     return model, note
@@ -92,13 +100,15 @@ def objective_for(scene: Scene, kind: str) -> Objective:
     """A Huffman tree, or a draw of noise words, from the counts of the scene's own sentence."""
     words = scene.model.words
     if len(words) < 2:
-        raise ValueError("This objective needs two different words; add one to the sentence.")
+        raise ValueError(tr("This objective needs two different words; add one to the sentence."))
     counts = np.array([max(1, scene.tokens.count(word)) for word in words])
     if kind == "hierarchical":
         return Hierarchical(huffman(counts))
     others = [i for i in range(len(words)) if i not in scene.targets]
     if not others:
-        raise ValueError("Every word is a true word here, so none can be noise; add a new word.")
+        raise ValueError(
+            tr("Every word is a true word here, so none can be noise; add a new word.")
+        )
     # Training may draw any word, but one from outside the window is easier to see as noise.
     others = [i for i in others if i not in scene.step.rows] or others
     chances = noise_distribution(counts[others])

@@ -5,6 +5,7 @@ from math import fsum
 import numpy as np
 
 from ... import palette
+from ...language import later, sentences, tr
 from ...language_model import LanguageModel
 from ...objectives import Hierarchical, NegativeSampling
 from .layout import ONE, Axis, Block, above, becomes, beside, centred, grid, sign
@@ -13,8 +14,8 @@ from .notation import (
     V_IN,
     decimal,
     factor,
-    listed,
     products,
+    quoted,
     some,
     sub,
     total,
@@ -23,27 +24,37 @@ from .notation import (
     writer_for,
 )
 from .scene import Scene
-from .stage import ROUNDING, Stage
+from .stage import Stage, rounded
 
 SPELLED_OUT = 3  # words or dimensions: enough to see the pattern
 BECOMES_ONE_HOT = {
-    "cbow": "Each context word becomes a row with a place for every vocabulary word ({size} here): "
-    "1 at its own place, 0 elsewhere.",
-    "skipgram": "The centre word becomes a row with a place for every vocabulary word ({size} "
-    "here): 1 at its own place, 0 elsewhere.",
-    "language": "Each history word becomes a row with a place for every vocabulary word ({size} "
-    "here): 1 at its own place, 0 elsewhere.",
+    "cbow": later(
+        "Each context word becomes a row with a place for every vocabulary word ({size} here): "
+        "1 at its own place, 0 elsewhere."
+    ),
+    "skipgram": later(
+        "The centre word becomes a row with a place for every vocabulary word ({size} "
+        "here): 1 at its own place, 0 elsewhere."
+    ),
+    "language": later(
+        "Each history word becomes a row with a place for every vocabulary word ({size} "
+        "here): 1 at its own place, 0 elsewhere."
+    ),
 }
 
 
 def one_hots(scene: Scene, width: int) -> Block:
     values, columns = scene.step.one_hots, scene.rows.marking([])
-    return grid("one-hot", values, scene.colours[0], scene.inputs, columns, places=0, width=width)
+    return grid(
+        tr("one-hot"), values, scene.colours[0], scene.inputs, columns, places=0, width=width
+    )
 
 
 def vectors(scene: Scene) -> Block:
     values = scene.step.vectors
-    return grid("vectors v", values, palette.V_IN, scene.inputs, Axis.dimensions(values.shape[1]))
+    return grid(
+        tr("vectors v"), values, palette.V_IN, scene.inputs, Axis.dimensions(values.shape[1])
+    )
 
 
 def first_inputs(scene: Scene) -> list[tuple[int, str]]:
@@ -54,7 +65,7 @@ def first_inputs(scene: Scene) -> list[tuple[int, str]]:
 
 def other_inputs(scene: Scene) -> list[str]:
     if len(set(scene.inputs.labels)) > SPELLED_OUT:
-        return ["The other words go the same way."]
+        return [tr("The other words go the same way.")]
     return []
 
 
@@ -63,11 +74,12 @@ def one_hot(scene: Scene) -> Stage:
     formulas = []
     for i, word in first_inputs(scene):
         digits = ", ".join(some([f"{x:.0f}" for x in step.one_hots[i]], 40))
-        formulas.append(f"one_hot({word}) = [{digits}], with the 1 at index {step.rows[i]}")
+        value = tr("[{digits}], with the 1 at index {index}", digits=digits, index=step.rows[i])
+        formulas.append(f"one_hot({word}) = {value}")
     return Stage(
-        title="Words become one-hot vectors",
-        sentence=BECOMES_ONE_HOT[scene.architecture].format(size=len(scene.words)),
-        figure=centred(one_hots(scene, 64)),
+        title=tr("Words become one-hot vectors"),
+        sentence=tr(BECOMES_ONE_HOT[scene.architecture], size=len(scene.words)),
+        figure=centred(one_hots(scene, 56)),
         formulas=formulas,
         remarks=other_inputs(scene),
         rounding="",
@@ -77,19 +89,24 @@ def one_hot(scene: Scene) -> Stage:
 def lookup(scene: Scene) -> Stage:
     step, V_in = scene.step, scene.model.V_in
     matrix = grid(V_IN, V_in, palette.V_IN, scene.rows, Axis.dimensions(V_in.shape[1]))
+    formulas = []
+    for i, word in first_inputs(scene):
+        row = tr("row {index} of {V_in}", index=step.rows[i], V_in=V_IN)
+        formulas.append(
+            f"{sub('v', word)} = one_hot({word}) × {V_IN} = {row} = {vector(step.vectors[i])}"
+        )
     return Stage(
-        title="Look up the input vectors",
-        sentence=(
+        title=tr("Look up the input vectors"),
+        sentence=tr(
             "Multiplying by a one-hot vector only picks a row: the zeros wipe out the rest of "
-            f"{V_IN}, which leaves the word's input vector. Here that is done for "
-            f"{listed(step.inputs)}."
+            "{V_in}, which leaves the word's input vector. Here that is done for {words}.",
+            V_in=V_IN,
+            words=quoted(step.inputs),
         ),
-        figure=centred(one_hots(scene, 44), sign("×"), matrix, beside(sign("="), vectors(scene))),
-        formulas=[
-            f"{sub('v', word)} = one_hot({word}) × {V_IN} = row {step.rows[i]} of {V_IN} "
-            f"= {vector(step.vectors[i])}"
-            for i, word in first_inputs(scene)
-        ],
+        figure=centred(
+            one_hots(scene, 44), beside(sign("×"), matrix), beside(sign("="), vectors(scene))
+        ),
+        formulas=formulas,
         remarks=other_inputs(scene),
         rounding="",
     )
@@ -99,16 +116,16 @@ def combine(scene: Scene) -> Stage:
     if isinstance(scene.model, LanguageModel):
         return hidden_layer(scene, scene.model)
     step, size = scene.step, len(scene.step.inputs)
-    hidden = grid("hidden h", step.hidden, palette.V_IN, ONE, Axis.dimensions(len(step.hidden)))
+    hidden = grid(tr("hidden h"), step.hidden, palette.V_IN, ONE, Axis.dimensions(len(step.hidden)))
     names = " + ".join(sub("v", word) for word in scene.inputs.labels)
     if size == 1:
         return Stage(
-            title="The vector is the hidden layer",
-            sentence=(
+            title=tr("The vector is the hidden layer"),
+            sentence=tr(
                 "With a single input word there is nothing to average: the hidden layer h is a "
                 "copy of its vector, with no activation function."
             ),
-            figure=centred(vectors(scene), becomes("copy"), hidden),
+            figure=centred(vectors(scene), becomes(tr("copy")), hidden),
             formulas=[f"h = {names} = {vector(step.hidden)}"],
             rounding="",
         )
@@ -117,14 +134,15 @@ def combine(scene: Scene) -> Stage:
         formulas.append(f"{sub('h', i)} = ({total(step.vectors[:, i])}) / {size} = {decimal(mean)}")
     remarks = []
     if len(step.hidden) > SPELLED_OUT:
-        remarks.append("The other dimensions go the same way.")
+        remarks.append(tr("The other dimensions go the same way."))
     return Stage(
-        title="Average the vectors",
-        sentence=(
-            f"The {size} context vectors are averaged, one dimension at a time, into the hidden "
-            "layer h: there is no activation function, and the order of the words is lost."
+        title=tr("Average the vectors"),
+        sentence=tr(
+            "The {size} context vectors are averaged, one dimension at a time, into the hidden "
+            "layer h: there is no activation function, and the order of the words is lost.",
+            size=size,
         ),
-        figure=centred(vectors(scene), becomes("average"), hidden),
+        figure=centred(vectors(scene), becomes(tr("average")), hidden),
         formulas=formulas,
         remarks=remarks,
     )
@@ -136,27 +154,31 @@ def hidden_layer(scene: Scene, model: LanguageModel) -> Stage:
     if model.average:
         rows = Axis.dimensions(dim)
         x = f"({' + '.join(names)}) / {len(names)}"
-        making_x = "The vectors are averaged to make x."
+        making_x = tr("The vectors are averaged to make x.")
     else:
-        labels = [f"{word}, dim {i}" for word in scene.inputs.labels for i in range(dim)]
+        labels = [
+            tr("{word}, dim {index}", word=word, index=i)
+            for word in scene.inputs.labels
+            for i in range(dim)
+        ]
         rows = Axis.of(labels, range(len(labels)))
         x = f"[{', '.join(names)}]"
-        making_x = "The vectors are laid end to end, in the order of the words, to make x."
-    mixing = (
+        making_x = tr("The vectors are laid end to end, in the order of the words, to make x.")
+    mixing = tr(
         "Each column of W then mixes those numbers, and tanh squeezes the result between −1 and 1 "
         "to give the hidden layer h."
     )
     units = Axis.dimensions(len(step.hidden)).marking([0])
     layer = above(
         grid("W", model.W, palette.NEUTRAL, rows.bare, units),
-        grid("", model.b, palette.NEUTRAL, Axis.single("+ bias b"), units.bare),
+        grid("", model.b, palette.NEUTRAL, Axis.single(tr("+ bias b")), units.bare),
         grid("", step.hidden, palette.V_IN, Axis.single("tanh → h"), units.bare),
     )
     column, bias = model.W[:, 0], model.b[0]
     write = writer_for(lambda x, w, b: np.tanh(x @ w + b), step.combined, column, bias)
     return Stage(
-        title="Combine the vectors in a hidden layer",
-        sentence=f"{making_x} {mixing}",
+        title=tr("Combine the vectors in a hidden layer"),
+        sentence=sentences(making_x, mixing),
         figure=centred(grid("x", step.combined, palette.V_IN, rows, ONE), sign("×"), layer),
         formulas=[
             f"x = {x}",
@@ -182,7 +204,7 @@ def logits(scene: Scene) -> Stage:
     numbers = products(step.hidden, column, write)
     addends = list(terms)
     if isinstance(model, LanguageModel):
-        pile.append(grid("", model.c, palette.NEUTRAL, Axis.single("+ bias c"), columns.bare))
+        pile.append(grid("", model.c, palette.NEUTRAL, Axis.single(tr("+ bias c")), columns.bare))
         symbols += f" + {sub('c', name)}"
         numbers += f" + {factor(bias, write)}"
         addends.append(bias)
@@ -191,20 +213,22 @@ def logits(scene: Scene) -> Stage:
 
     logit = decimal(step.logits[slot])
     by_hand = decimal(fsum(typed_in(decimal(term)) for term in addends))
-    rounding = ROUNDING
+    rounding = rounded()
     if by_hand != logit:
-        rounding = (
-            f"The rounded terms add up to {by_hand}; the logit comes from the unrounded ones."
+        rounding = tr(
+            "The rounded terms add up to {total}; the logit comes from the unrounded ones.",
+            total=by_hand,
         )
     return Stage(
-        title="Score with dot products",
+        title=tr("Score with dot products"),
         sentence=who_is_scored(scene),
         figure=centred(
-            grid("hidden h", step.hidden, palette.V_IN, dims, ONE),
+            grid(tr("hidden h"), step.hidden, palette.V_IN, dims, ONE),
             sign("×"),
             above(*pile),
-            becomes(),
-            grid("products", terms, palette.ACCENT, dims.bare, Axis.single(name)),
+            beside(
+                becomes(), grid(tr("products"), terms, palette.ACCENT, dims.bare, Axis.single(name))
+            ),
         ),
         formulas=[
             f"{sub('z', name)} = {symbols}",
@@ -218,29 +242,42 @@ def logits(scene: Scene) -> Stage:
 
 
 def who_is_scored(scene: Scene) -> str:
-    used, size, real = len(scene.used), len(scene.words), listed(scene.step.targets)
+    used, size, real = len(scene.used), len(scene.words), quoted(scene.step.targets)
     if isinstance(scene.objective, Hierarchical):
-        return (
-            f"Here a column belongs to an inner node of a tree, and h is multiplied by only {used} "
-            f"of the {size} columns of {U_OUT}: the nodes on the way from the root to {real}. A "
-            "tree has one inner node fewer than it has words, so one column is spare."
+        return tr(
+            "Here a column belongs to an inner node of a tree, and h is multiplied by only {used} "
+            "of the {size} columns of {U_out}: the nodes on the way from the root to {real}. A "
+            "tree has one inner node fewer than it has words, so one column is spare.",
+            used=used,
+            size=size,
+            U_out=U_OUT,
+            real=real,
         )
     if isinstance(scene.objective, NegativeSampling):
         if not scene.objective.negatives:
-            return f"There are no noise words, so h is multiplied only by the column of {real}."
-        return (
-            f"Only real and noise words are scored, so h is multiplied by {used} of the {size} "
-            f"columns of {U_OUT}: those of {real} (real) and of "
-            f"{listed(scene.objective.negatives)} (noise)."
+            return tr(
+                "There are no noise words, so h is multiplied only by the column of {real}.",
+                real=real,
+            )
+        return tr(
+            "Only real and noise words are scored, so h is multiplied by {used} of the {size} "
+            "columns of {U_out}: those of {real} (real) and of {noise} (noise).",
+            used=used,
+            size=size,
+            U_out=U_OUT,
+            real=real,
+            noise=quoted(scene.objective.negatives),
         )
     if scene.architecture == "language":
-        return (
-            f"Every word gets a score, its logit: multiply h by the word's column of {U_OUT}, term "
-            "by term, and add up the products and the bias."
+        return tr(
+            "Every word gets a score, its logit: multiply h by the word's column of {U_out}, term "
+            "by term, and add up the products and the bias.",
+            U_out=U_OUT,
         )
-    return (
-        f"Every word gets a score, its logit: multiply h by the word's column of {U_OUT}, term by "
-        "term, and add up the products."
+    return tr(
+        "Every word gets a score, its logit: multiply h by the word's column of {U_out}, term by "
+        "term, and add up the products.",
+        U_out=U_OUT,
     )
 
 
@@ -248,8 +285,9 @@ def noise_clash(scene: Scene) -> list[str]:
     """A remark on the true words that are noise words too, if there are any."""
     if not scene.real_and_noise:
         return []
-    words = listed(scene.words[j] for j in scene.real_and_noise)
-    return [
-        f"Noise is drawn blindly, and here it hit a true word: {words}. Such a word is asked about "
-        "both ways, so its logit is pulled up as real and pushed down as noise."
-    ]
+    remark = tr(
+        "Noise is drawn blindly, and here it hit a true word: {words}. Such a word is asked about "
+        "both ways, so its logit is pulled up as real and pushed down as noise.",
+        words=quoted(scene.words[j] for j in scene.real_and_noise),
+    )
+    return [remark]

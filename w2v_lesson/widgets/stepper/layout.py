@@ -1,6 +1,5 @@
 """Blocks of SVG that know their size, so that a figure fits any vocabulary and dimension."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,8 +11,10 @@ import numpy as np
 
 from ... import palette
 from ...functions import Floats
+from ...language import tr
 from .. import drawing
-from ..drawing import WIDTH, px, text_width
+from ..drawing import BOLD, px, text_width
+from ..sheet import Piece, flow, panel
 from .notation import SUBSCRIPT
 
 ROW = 22
@@ -39,7 +40,7 @@ class Axis:
 
     @classmethod
     def dimensions(cls, size: int) -> "Axis":
-        return cls.of([f"dim {i}" for i in range(size)])
+        return cls.of([tr("dim {index}", index=i) for i in range(size)])
 
     @classmethod
     def single(cls, label: str = "") -> "Axis":
@@ -78,8 +79,8 @@ class Block(NamedTuple):
     x: float = 0
     y: float = 0
 
-    def at(self, x: float, y: float, scale: float = 1) -> str:
-        return f'<g transform="translate({px(x)} {px(y)}) scale({scale:.3f})">{self.svg}</g>'
+    def at(self, x: float, y: float) -> str:
+        return f'<g transform="translate({px(x)} {px(y)})">{self.svg}</g>'
 
 
 @lru_cache(maxsize=4096)
@@ -98,7 +99,7 @@ def rich(x: float, y: float, content: str, size: float = 13, style: str = "") ->
 
 def titled(title: str, body: str, width: float, height: float, left: float, top: float) -> Block:
     """`body`, drawn from (0, 0) with labels reaching `left` and `top` of that, under a title."""
-    spill = max(0, (1.06 * rich_width(title, 13) - width) / 2)
+    spill = max(0, (BOLD * rich_width(title, 13) - width) / 2)
     left = max(left, spill) + 2
     top += 24 if title else 2
     heading = rich(width / 2, 9 - top, title, style='text-anchor="middle" font-weight="bold"')
@@ -109,7 +110,7 @@ def titled(title: str, body: str, width: float, height: float, left: float, top:
 
 
 def label_width(axis: Axis) -> float:
-    return min(170, max((1.08 * text_width(name, 12.5) + 8 for name in axis.names), default=0))
+    return min(170, max((BOLD * text_width(name, 12.5) + 8 for name in axis.names), default=0))
 
 
 def grid(
@@ -119,14 +120,17 @@ def grid(
     rows: Axis,
     columns: Axis,
     places: int = 4,
-    width: int = 60,
+    width: int = 58,
 ) -> Block:
     """A matrix with its numbers. The title of a true matrix gets its shape."""
     cells = values.reshape(len(rows.labels), len(columns.labels))
     cells = cells[np.ix_(rows.shown, columns.shown)]
     if title and values.ndim == 2:
         shape = f"{len(values)} × {len(values.T)}"
-        title += f" ({shape}, in part)" if cells.size < values.size else f" ({shape})"
+        if cells.size < values.size:
+            title = tr("{title} ({shape}, in part)", title=title, shape=shape)
+        else:
+            title = tr("{title} ({shape})", title=title, shape=shape)
     left = label_width(rows)
     top = 17 if columns.named else 0
     body = drawing.matrix(
@@ -140,7 +144,7 @@ def grid(
         cell=(width, ROW),
         mark_rows=rows.frames,
         mark_columns=columns.frames,
-        label_width=left,
+        label_width=left - 6,
     )
     return titled(title, body, width * cells.shape[1], ROW * len(cells), left, top)
 
@@ -159,18 +163,18 @@ def bar_chart(title: str, values: Floats, rows: Axis, colour: str) -> Block:
         y = (place + 0.5) * ROW
         marked = i in rows.marked
         parts += [
-            gauge(0, y, 120, values[i], colour if marked else palette.ACCENT),
-            drawing.text(-6, y, rows.labels[i], 12.5, "end", bold=marked, fit=left),
-            drawing.text(126, y, drawing.number(values[i]), 12.5, "start", bold=marked),
+            gauge(0, y, 72, values[i], colour if marked else palette.ACCENT),
+            drawing.text(-6, y, rows.labels[i], 12.5, "end", bold=marked, fit=left - 6),
+            drawing.text(78, y, drawing.number(values[i]), 12.5, "start", bold=marked),
         ]
-    return titled(title, "".join(parts), 168, ROW * len(rows.shown), left, 0)
+    return titled(title, "".join(parts), 120, ROW * len(rows.shown), left, 0)
 
 
-def remarks(lines: Sequence[str]) -> Block:
+def remarks(lines: Sequence[str], title: str = "") -> Block:
     """A few words beside each row of a matrix."""
     parts = [rich(2, (i + 0.5) * ROW, line, 12.5, 'opacity=".8"') for i, line in enumerate(lines)]
     width, height = max(rich_width(line, 12.5) for line in lines) + 4, ROW * len(lines)
-    return Block("".join(parts), width, height, 0, height / 2)
+    return titled(title, "".join(parts), width, height, 0, 0)
 
 
 def sign(symbol: str) -> Block:
@@ -206,57 +210,12 @@ def above(*blocks: Block, main: int = 0, gap: float = 6) -> Block:
     return Block("".join(parts), width, y - gap, left, middle)
 
 
-def centred(*blocks: Block) -> Block:
-    """Blocks across the picture: scaled a little to suit it, and beyond that on more lines."""
-    lines: list[list[Block]] = [[]]
+def centred(*blocks: Block) -> Piece:
+    """Blocks across the picture, level with each other. Where there is no room, they wrap."""
+    middle = max(block.y for block in blocks)
+    panels = []
     for block in blocks:
-        if lines[-1] and fsum(b.width + 8 for b in lines[-1]) + block.width > 1.2 * WIDTH:
-            lines.append([])
-        lines[-1].append(block)
-    y, parts = 0.0, []
-    for members in lines:
-        line = beside(*members)
-        scale = min(1.1 if len(lines) == 1 else 1, WIDTH / line.width)
-        parts.append(line.at((WIDTH - scale * line.width) / 2, y, scale))
-        y += scale * line.height + 10
-    return Block("".join(parts), WIDTH, y - 10)
-
-
-def wrap(content: str, width: float, size: float, breaks: str = " ") -> list[str]:
-    """`content` as lines, broken at spaces that match the pattern `breaks`."""
-    first, *pieces = re.split(breaks, content)
-    lines = [first]
-    for piece in pieces:
-        if rich_width(f"{lines[-1]} {piece}", size) > width:
-            lines.append(piece)
-        else:
-            lines[-1] += f" {piece}"
-    return lines
-
-
-def paragraph(content: str, size: float = 14, style: str = "") -> Block:
-    lines = wrap(content, WIDTH, size)
-    height = 1.45 * size
-    parts = (rich(2, (i + 0.5) * height, f"{line} ", size, style) for i, line in enumerate(lines))
-    return Block("".join(parts), WIDTH, height * len(lines))
-
-
-def equations(formulas: Sequence[str]) -> Block:
-    """Formulas in a box, lined up at their first equals sign."""
-    sides = [formula.split("= ", 1) for formula in formulas]
-    indent = max(rich_width(left, 14.5) for left, _ in sides)
-    lines = []
-    for left, right in sides:
-        first, *rest = wrap(f"= {right}", WIDTH - indent - 70, 14.5, breaks=" (?=[+−=/×] )")
-        lines.append((left, first))
-        lines += [("", line) for line in rest]
-    x = (WIDTH + indent - max(rich_width(line, 14.5) for _, line in lines)) / 2
-    parts = [drawing.rect(0, 0, WIDTH, 23 * len(lines) + 14, fill=0.09, radius=8)]
-    for i, (left, right) in enumerate(lines):
-        y = 18 + 23 * i
-        hanging = 0 if right.startswith("=") else 14
-        parts += [
-            rich(x - 5, y, left, 14.5, 'text-anchor="end"'),
-            rich(x + hanging, y, f"{right} ", 14.5),
-        ]
-    return Block("".join(parts), WIDTH, 23 * len(lines) + 14)
+        drop = middle - block.y
+        size = block.width + 8, block.height + drop + 2
+        panels.append(panel([block.svg], *size, corner=(-4, -drop), scale=1.1))
+    return flow(*panels)

@@ -5,10 +5,12 @@ from collections.abc import Collection
 import numpy as np
 
 from ... import palette
+from ...language import tr
 from ...language_model import LanguageModel
 from ...objectives import Hierarchical
 from ..drawing import WIDTH, arrow, chip, circle, line, number, rect, text
-from .layout import Axis, Block, gauge, rich
+from ..sheet import Piece, flow, panel
+from .layout import Axis, gauge, rich
 from .notation import U_OUT, V_IN
 from .scene import Scene
 
@@ -22,13 +24,13 @@ def part_names(scene: Scene) -> list[str]:
     if scene.softmax:
         squash = "softmax"
     elif isinstance(scene.objective, Hierarchical):
-        squash = "tree walk"
+        squash = tr("tree walk")
     else:
         squash = "sigmoid"
-    return ["one-hot", "lookup", "combine", "logits", squash, "loss"]
+    return [tr("one-hot"), tr("lookup"), tr("combine"), "logits", squash, tr("loss")]
 
 
-def network(scene: Scene, live: Collection[int], verdict: list[str], back_to: int | None) -> Block:
+def network(scene: Scene, live: Collection[int], verdict: list[str], back_to: int | None) -> Piece:
     """`verdict` is the text of the loss box; `back_to` is the part that the error has reached."""
     step = scene.step
     units = Axis.dimensions(len(step.hidden)).shown
@@ -44,7 +46,7 @@ def network(scene: Scene, live: Collection[int], verdict: list[str], back_to: in
     loss_box = rect(756, middle - 27, 74, 54, palette.ERROR, fill=0.2, stroke=1.5, radius=8)
     for i, words in enumerate(verdict):
         y = middle + 17 * (i - (len(verdict) - 1) / 2)
-        loss_box += text(793, y, words, 15 if i == 0 else 11, bold=i == 0, fit=68)
+        loss_box += text(793, y, words, 15 if i == 0 else 12, bold=i == 0, fit=70)
     parts = [
         one_hot_part(scene, inputs),
         lookup_part(scene, inputs, middle),
@@ -53,25 +55,37 @@ def network(scene: Scene, live: Collection[int], verdict: list[str], back_to: in
         probabilities_part(scene, outputs, known=max(live) >= 4 or back_to is not None),
         arrow((730, middle), (752, middle)) + loss_box,
     ]
+    # The loss box stays readable, as it answers to every edit of a weight.
+    telling = {*live, 5} if len(verdict) > 1 else set(live)
     drawn, bottom = [], TOP + height + 8
     for i, (name, part) in enumerate(zip(part_names(scene), parts, strict=True)):
         left, right = EDGES[i : i + 2]
+        frame = ""
         if i in live:
             colour = palette.ACCENT if back_to is None else palette.ERROR
-            drawn.append(
-                rect(left + 1, 1, right - left - 2, bottom, colour, fill=0.09, stroke=1.5, radius=8)
-            )
-        # The loss box stays readable, as it answers to every edit of a weight.
-        ahead = back_to is None and i > max(live) and not (i == 5 and len(verdict) > 1)
-        heading = text((left + right) / 2, 14, name, 12.5, bold=i in live)
-        drawn.append(f'<g opacity="{0.5 if ahead else 1}">{heading}{part}</g>')
-    if back_to is not None:
-        end = (EDGES[back_to] + EDGES[back_to + 1]) / 2
-        y = bottom + 11
-        drawn.append(line([(793, middle + 29), (793, y)], palette.ERROR, 2))
-        drawn.append(arrow((793, y), (end, y), palette.ERROR, 2))
-        drawn.append(text(end - 8, y, "the error flows back", 11.5, "end"))
-    return Block("".join(drawn), WIDTH, bottom + (4 if back_to is None else 18))
+            frame = rect(left + 1, 1, right - left - 2, bottom, colour, 0.09, stroke=1.5, radius=8)
+        ahead = back_to is None and i > max(live) and i not in telling
+        heading = text((left + right) / 2, 14, name, 12.5, bold=i in live, fit=right - left - 8)
+        drawn.append(f'{frame}<g opacity="{0.5 if ahead else 1}">{heading}{part}</g>')
+    if back_to is None:
+        return in_pairs(drawn, telling, bottom + 4)
+    y = bottom + 9
+    end = (EDGES[back_to] + EDGES[back_to + 1]) / 2
+    way_back = line([(793, middle + 29), (793, y)], palette.ERROR, 2)
+    way_back += arrow((793, y), (end, y), palette.ERROR, 2)
+    drawn[5] += text(793, y + 11, tr("the error flows back"), 11.5, "end")
+    return in_pairs(drawn, telling, y + 19, across=way_back)
+
+
+def in_pairs(parts: list[str], telling: set[int], height: float, across: str = "") -> Piece:
+    """The six parts as three panels that join up. A phone shows only the `telling` ones."""
+    panels = []
+    for i in (0, 2, 4):
+        left, right = EDGES[i], EDGES[i + 2]
+        only = "" if telling & {i, i + 1} else "wide"
+        drawn = [*parts[i : i + 2], across]
+        panels.append(panel(drawn, right - left, height, corner=(left, 0), only=only))
+    return flow(*panels)
 
 
 def cells(x: float, y: float, width: float, fills: list[float], colour: str) -> str:
@@ -110,11 +124,11 @@ def lookup_part(scene: Scene, inputs: list[float], middle: float) -> str:
 def combine_part(scene: Scene, inputs: list[float], hidden: list[float]) -> str:
     middle = float(np.mean(hidden))
     if isinstance(scene.model, LanguageModel):
-        parts = [line([(308, a), (385, b)], opacity=0.6) for a in inputs for b in hidden]
+        parts = [line([(313, a), (385, b)], opacity=0.6) for a in inputs for b in hidden]
         how = "W, tanh"
     else:
-        parts = [arrow((308, y), (371, middle + (y - middle) / 5)) for y in inputs]
-        how = "average" if len(inputs) > 1 else "copy"
+        parts = [arrow((313, y), (371, middle + (y - middle) / 5)) for y in inputs]
+        how = tr("average") if len(inputs) > 1 else tr("copy")
     parts.append(text(344, min(inputs[0] - 13, hidden[0] - 4), how, 11.5, faint=True))
     radius = 7 if len(hidden) < 4 else 5.5
     parts += [circle(392, y, radius, palette.V_IN, 0.45) for y in hidden]
@@ -143,7 +157,7 @@ def probabilities_part(scene: Scene, outputs: dict[int, float], known: bool) -> 
     tree = isinstance(scene.objective, Hierarchical)
     parts = []
     if tree:
-        parts.append(text(667, 29, "P(turn right)", 11, faint=True))
+        parts.append(text(667, 29, tr("P(turn right)"), 11, faint=True))
     for j, y in outputs.items():
         if j not in scene.used:
             continue

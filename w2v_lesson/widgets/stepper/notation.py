@@ -4,15 +4,18 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...language import listed, tr
 from ..drawing import shorten
 
 Writer = Callable[[float], str]
 
 SUBSCRIPT = re.compile("\x02(.*?)\x03")
+SIGNS = str.maketrans("−–—。,", "---..")
 MOST_TERMS = 10
 SMALLEST = 1e-99  # that a calculator holds
 
@@ -38,15 +41,15 @@ def short(word: str) -> str:
     return shorten("".join(filter(str.isprintable, word)), 110)
 
 
-def listed(words: Iterable[str]) -> str:
+def quoted(words: Iterable[str]) -> str:
     """
-    >>> listed(["a", "b", "a", "c"])
+    >>> quoted(["a", "b", "a", "c"])
     '“a”, “b” and “c”'
     """
-    *others, last = (f"“{short(word)}”" for word in dict.fromkeys(words))
+    *others, last = (tr("“{word}”", word=short(word)) for word in dict.fromkeys(words))
     if not others:
         return last
-    return f"{', '.join(others)} and {last}"
+    return tr("{others} and {last}", others=listed(others), last=last)
 
 
 def some(terms: Sequence[str], most: int = MOST_TERMS) -> list[str]:
@@ -85,8 +88,15 @@ def probability(value: float) -> str:
 
 
 def typed_in(written: str) -> float:
-    """The number that a calculator gets from `written`."""
-    return float(written.replace("−", "-"))
+    """The number that `written` stands for, as printed here or as any keyboard types it; or NaN.
+
+    >>> typed_in("−1.5"), typed_in("－０。２５"), typed_in("0,5"), typed_in("one")
+    (-1.5, -0.25, 0.5, nan)
+    """
+    try:
+        return float(normalize("NFKC", written).translate(SIGNS))
+    except ValueError:
+        return np.nan
 
 
 def writer_for(

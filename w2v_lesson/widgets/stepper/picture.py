@@ -4,14 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...language import sentences, tr
 from .. import sentence
-from ..drawing import WIDTH, number, svg
+from ..drawing import number
+from ..sheet import pile, sheet
 from . import backward, forward, scoring
-from .layout import Axis, Block, above, equations, paragraph
+from .layout import Axis
 from .network import network
 from .notation import plain
 from .scene import Scene
 from .stage import Stage
+from .writing import equations, paragraph
 
 
 class Stop(NamedTuple):
@@ -47,33 +50,35 @@ def picture(scene: Scene, name: str, unedited_loss: float | None = None) -> tupl
     if name == "new loss":
         overview, was = replace(scene, model=scene.updated), scene.step.loss
     if was is not None:
-        verdict = [number(overview.step.loss), f"was {number(was)}"]
+        verdict = [number(overview.step.loss), tr("was {loss}", loss=number(was))]
     elif place >= len(FORWARD):
         verdict = [number(scene.step.loss)]
     else:
         verdict = ["?"]
 
-    roles = ("next", "history") if scene.architecture == "language" else ("centre", "context")
-    words, height = sentence.strip(scene.tokens, scene.centre, scene.context, roles)
-    heading = paragraph(f"{place}. {stage.title}", 16, 'font-weight="bold"')
-    blocks = [
-        Block(words, WIDTH, height - 8),
+    if scene.architecture == "language":
+        roles = tr("next"), tr("history")
+    else:
+        roles = tr("centre"), tr("context")
+    heading = paragraph(f"{place}. {stage.title}", 16, "font-weight:bold")
+    pieces = [
+        sentence.strip(scene.tokens, scene.centre, scene.context, roles),
         network(overview, stop.live, verdict, stop.back_to),
-        above(heading, paragraph(stage.sentence), gap=1),
+        pile(heading, paragraph(stage.sentence), gap=1),
         stage.figure,
         equations(stage.formulas),
     ]
     remarks = small_print(scene, stage)
     if remarks:
-        blocks.append(paragraph(remarks, 12.5, 'opacity=".75"'))
-    whole = above(*blocks, gap=10)
-    alt = plain(f"Stage {place}: {stage.title}. {stage.sentence} {' '.join(stage.formulas)}")
-    return svg(round(whole.height + 2), [whole.svg], alt), alt
+        pieces.append(paragraph(remarks, 12.5, "opacity:0.75"))
+    opening = tr("Stage {place}: {title}.", place=place, title=stage.title)
+    alt = plain(sentences(opening, stage.sentence, " ".join(stage.formulas)))
+    return sheet(pile(*pieces), alt), alt
 
 
 def small_print(scene: Scene, stage: Stage) -> str:
     remarks = [*stage.remarks, stage.rounding, scene.note]
     axes = scene.rows, scene.columns, scene.questions, Axis.dimensions(len(scene.step.hidden))
     if not all(axis.whole for axis in axes):
-        remarks.append("Long rows and columns are drawn in part; every sum uses the whole.")
-    return " ".join(remark for remark in remarks if remark)
+        remarks.append(tr("Long rows and columns are drawn in part; every sum uses the whole."))
+    return sentences(*remarks)

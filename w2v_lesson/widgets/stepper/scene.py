@@ -7,6 +7,7 @@ import numpy as np
 
 from ... import palette
 from ...functions import Floats
+from ...language import tr
 from ...language_model import LanguageModel
 from ...models import Model
 from ...objectives import Hierarchical, NegativeSampling, Objective, Softmax
@@ -82,7 +83,8 @@ class Scene:
     def outputs(self) -> list[str]:
         """What each column of U_out stands for. A tree has one inner node fewer than words."""
         if isinstance(self.objective, Hierarchical):
-            return [*(f"node {j}" for j in range(len(self.words) - 1)), "spare"]
+            nodes = [tr("node {index}", index=j) for j in range(len(self.words) - 1)]
+            return [*nodes, tr("spare")]
         return self.words
 
     @cached_property
@@ -174,5 +176,6 @@ class Scene:
         for i, owner in enumerate(self.owners):
             real = isinstance(self.objective, NegativeSampling) and self.step.labels[i]
             if len(self.targets) > 1 and not real:
-                labels[i] += f" (for {self.words[self.targets[owner]]})"
+                word = self.words[self.targets[owner]]
+                labels[i] = tr("{column} (for {word})", column=labels[i], word=word)
         return Axis.of(labels, [*self.slots, *range(len(labels))])

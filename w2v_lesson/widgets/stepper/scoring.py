@@ -4,17 +4,18 @@ import numpy as np
 
 from ... import palette
 from ...functions import Floats, log_sigmoid
+from ...language import tr
 from ...objectives import Hierarchical
 from ...step import Step
 from .. import drawing
 from ..drawing import number
 from .forward import noise_clash
-from .layout import ONE, Block, bar_chart, becomes, centred, grid, remarks, titled
+from .layout import ONE, Block, bar_chart, becomes, beside, centred, grid, remarks, titled
 from .notation import (
     SMALLEST,
     decimal,
-    listed,
     probability,
+    quoted,
     significant,
     some,
     sub,
@@ -44,7 +45,10 @@ def softmax(scene: Scene) -> Stage:
         powers = np.exp(step.logits - step.logits.max())
         shift = " − max z"
         notes = [
-            "Taking the largest logit off each one changes no probability, and keeps exp in range."
+            tr(
+                "Taking the largest logit off each one changes no probability, "
+                "and keeps exp in range."
+            )
         ]
     else:
         powers = np.exp(step.logits)
@@ -52,17 +56,20 @@ def softmax(scene: Scene) -> Stage:
         notes = []
     write = writer_for(lambda all_: all_[scene.pick] / all_.sum(), powers, style=significant)
     return Stage(
-        title="Softmax turns scores into probabilities",
-        sentence=(
+        title=tr("Softmax turns scores into probabilities"),
+        sentence=tr(
             "The exponential makes every score positive, and dividing by the total makes them add "
-            f"up to 1; the model's best guess is {listed([step.predicted])}."
+            "up to 1; the model's best guess is {word}.",
+            word=quoted([step.predicted]),
         ),
         figure=centred(
             grid("logits z", step.logits, palette.ACCENT, rows, ONE),
             becomes("exp"),
             grid(f"exp(z{shift})", powers, palette.ACCENT, rows.bare, ONE),
             becomes(f"÷ {number(powers.sum())}"),
-            bar_chart("probabilities p", step.probs, rows.marking(scene.targets), scene.colours[1]),
+            bar_chart(
+                tr("probabilities p"), step.probs, rows.marking(scene.targets), scene.colours[1]
+            ),
         ),
         formulas=[
             f"{sub('p', name)} = exp({sub('z', name)}{shift}) / Σ exp(z{shift})",
@@ -83,21 +90,21 @@ def sigmoid_formula(scene: Scene) -> str:
 
 def sigmoid(scene: Scene) -> Stage:
     step, rows = scene.step, scene.asked
-    roles = dict.fromkeys(scene.targets, "real") | dict.fromkeys(
-        scene.real_and_noise, "real and noise"
+    roles = dict.fromkeys(scene.targets, tr("real")) | dict.fromkeys(
+        scene.real_and_noise, tr("real and noise")
     )
     probs = scene.by_column(step.probs)
+    bars = bar_chart("p = σ(z)", probs, rows.marking(scene.targets), scene.colours[1])
     return Stage(
-        title="A sigmoid asks of each word: real or noise?",
-        sentence=(
+        title=tr("A sigmoid asks of each word: real or noise?"),
+        sentence=tr(
             "Each logit on its own becomes the probability that its word is the real one, so there "
             "is no total over the vocabulary, and the probabilities need not add up to 1."
         ),
         figure=centred(
             grid("logits z", scene.by_column(step.logits), palette.ACCENT, rows, ONE),
             becomes("sigmoid"),
-            bar_chart("p = σ(z)", probs, rows.marking(scene.targets), scene.colours[1]),
-            remarks([roles.get(j, "noise") for j in rows.shown]),
+            beside(bars, remarks([roles.get(j, tr("noise")) for j in rows.shown])),
         ),
         formulas=[sigmoid_formula(scene)],
         remarks=noise_clash(scene),
@@ -140,8 +147,8 @@ def walk(scene: Scene, objective: Hierarchical) -> Stage:
         sides = [sub("p", scene.words[word]), symbols, numbers, product]
         formulas.append(" = ".join(dict.fromkeys(sides)))  # a single turn is its own product
     return Stage(
-        title="Walk down the tree",
-        sentence=(
+        title=tr("Walk down the tree"),
+        sentence=tr(
             "Each node turns right with probability σ(z) and left with 1 − σ(z), and a word's "
             "probability is the product of the turns on its path."
         ),
@@ -164,7 +171,7 @@ def loss_curve(losses: Floats) -> Block:
         drawing.text(-6, 2, number(top, 0), 11, "end", faint=True),
         drawing.text(-6, height, "0", 11, "end", faint=True),
         drawing.text(width, height + 11, "1", 11, faint=True),
-        drawing.text(width / 2, height + 11, "probability", 11, faint=True),
+        drawing.text(width / 2, height + 11, tr("probability"), 11, faint=True),
     ]
     for x, y in map(place, losses):
         parts.append(drawing.line([(x, height), (x, y), (0, y)], opacity=0.6))
@@ -172,7 +179,7 @@ def loss_curve(losses: Floats) -> Block:
     if len(losses) == 1:
         x, y = place(losses[0])
         parts.append(drawing.text(x + 9, y - 9, number(losses[0]), 12.5, "start", bold=True))
-    return titled("loss = −log probability", "".join(parts), width + 6, height + 18, 56, 0)
+    return titled(tr("loss = −log probability"), "".join(parts), width + 6, height + 18, 56, 0)
 
 
 def one_loss(scene: Scene, step: Step, target: int, symbol: str) -> str:
@@ -209,51 +216,56 @@ def judged(scene: Scene, step: Step, title: str) -> Block:
 
 
 def loss_sentence(scene: Scene) -> str:
-    words = listed(scene.step.targets)
+    words = quoted(scene.step.targets)
     if isinstance(scene.objective, Hierarchical):
-        return (
+        return tr(
             "Each node on the path adds −log of the probability of the true turn: σ(z) for "
             "“right” and 1 − σ(z) for “left”."
         )
     if not scene.softmax:
-        return (
+        return tr(
             "Each two-way question adds −log of the probability of its true answer: σ(z) for "
             "“real” and 1 − σ(z) for “noise”."
         )
     if len(scene.targets) > 1:
-        return (
+        return tr(
             "One set of probabilities serves every context position, and the loss is the mean "
-            f"surprise, −log p, at the true words {words}."
+            "surprise, −log p, at the true words {words}.",
+            words=words,
         )
-    return (
-        f"The loss is the model's surprise at the true word, {words}: near 0 if it got a "
-        "probability near 1, and large if it got a small one."
+    return tr(
+        "The loss is the model's surprise at the true word, {words}: near 0 if it got a "
+        "probability near 1, and large if it got a small one.",
+        words=words,
     )
 
 
 def loss(scene: Scene) -> Stage:
     step, rows = scene.step, scene.questions
     if scene.softmax:
-        bars = judged(scene, step, "probabilities p")
-        truth = ["← true word" if j in scene.targets else "" for j in rows.shown]
+        bars = judged(scene, step, tr("probabilities p"))
+        truth = remarks([tr("← true word") if j in scene.targets else "" for j in rows.shown])
         curve = loss_curve(step.losses)
     else:
-        answers = {0: "answer: noise", 1: "answer: real"}
+        answers = {0: tr("noise"), 1: tr("real")}
         if isinstance(scene.objective, Hierarchical):
-            answers = {0: "answer: left", 1: "answer: right"}
-        bars = judged(scene, step, "probability of the true answer")
-        truth = [answers[int(step.labels[i])] for i in rows.shown]
+            answers = {0: tr("left"), 1: tr("right")}
+        bars = judged(scene, step, tr("p(true answer)"))
+        truth = remarks([answers[int(step.labels[i])] for i in rows.shown], tr("answer"))
         curve = loss_curve(-right_answers(step))
-    notes = [*noise_clash(scene), "Logarithms are natural: ln on a calculator."]
+    notes = [*noise_clash(scene), tr("Logarithms are natural: ln on a calculator.")]
     if len(scene.targets) > 1:
         notes.append(
-            "L is the mean over the true words. The papers use the sum, "
-            f"{decimal(step.total_loss)}, which is total_loss."
+            tr(
+                "L is the mean over the true words. The papers use the sum, {total}, "
+                "which is total_loss.",
+                total=decimal(step.total_loss),
+            )
         )
     return Stage(
-        title="The loss measures the surprise",
+        title=tr("The loss measures the surprise"),
         sentence=loss_sentence(scene),
-        figure=centred(bars, remarks(truth), curve),
+        figure=centred(beside(bars, truth, gap=2), curve),
         formulas=loss_formulas(scene, step),
         remarks=notes,
     )

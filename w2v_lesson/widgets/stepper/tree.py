@@ -3,13 +3,14 @@
 import numpy as np
 
 from ... import palette
+from ...language import tr
 from ...tree import Tree
-from ..drawing import WIDTH, chip, line, number, rect, text
+from ..drawing import chip, line, number, rect, text
 from .layout import MOST, Block
 from .notation import probability
 from .scene import Scene
 
-LEVEL = 62
+LEVEL, GAP = 72, 76  # between two levels, and between two leaves
 Point = tuple[float, float]
 
 
@@ -40,11 +41,11 @@ def leaf(scene: Scene, tree: Tree, node: int, x: float, y: float) -> str:
     if node in scene.targets:
         p = np.exp(-scene.step.losses[scene.targets.index(node)])
         word = chip(x, y - 6, scene.words[node], scene.colours[1], 66, bold=True)
-        return word + text(x, y + 16, f"p = {probability(p)}", 12, bold=True)
+        return word + text(x, y + 16, f"p = {probability(p)}", 12, bold=True, fit=GAP - 4)
     if node < len(scene.words):
         return chip(x, y - 6, scene.words[node], palette.NEUTRAL, 66)
     folded = sum(node - len(scene.words) in path for path in tree.paths)
-    return chip(x, y - 6, f"{folded} words", palette.NEUTRAL, 66)
+    return chip(x, y - 6, tr("{count} words", count=folded), palette.NEUTRAL, 66)
 
 
 def inner_node(scene: Scene, j: int, x: float, y: float) -> str:
@@ -52,17 +53,17 @@ def inner_node(scene: Scene, j: int, x: float, y: float) -> str:
         logit = scene.by_column(scene.step.logits)[j]
         return (
             rect(x - 35, y - 17, 70, 34, palette.U_OUT, fill=0.25, stroke=2, radius=8)
-            + text(x, y - 7, f"node {j}", 12, bold=True)
-            + text(x, y + 8, f"z = {number(logit)}", 11.5)
+            + text(x, y - 7, scene.outputs[j], 12, bold=True)
+            + text(x, y + 8, f"z = {number(logit)}", 12)
         )
     return (
         rect(x - 35, y - 17, 70, 34, fill=0.1, stroke=1, radius=8)
-        + text(x, y - 7, f"node {j}", 12, faint=True)
-        + text(x, y + 8, "not used", 11.5, faint=True)
+        + text(x, y - 7, scene.outputs[j], 12, faint=True)
+        + text(x, y + 8, tr("not used"), 11.5, faint=True)
     )
 
 
-def branch(scene: Scene, j: int, turn: int, parent: Point, child: Point, roomy: bool) -> str:
+def branch(scene: Scene, j: int, turn: int, parent: Point, child: Point) -> str:
     """The line from inner node `j` to a child, with its probability if a path takes that turn."""
     step = scene.step
     side = 1 if turn else -1
@@ -72,21 +73,20 @@ def branch(scene: Scene, j: int, turn: int, parent: Point, child: Point, roomy: 
         return line([start, end], opacity=0.6)
     right = scene.by_column(step.probs)[j]
     if turn:
-        name, label, anchor = "right", number(right), "start"
+        name, label, anchor = tr("right"), number(right), "start"
     else:
-        name, label, anchor = "left", number(1 - right), "end"
-    if roomy:
-        label = f"{name} {label}"
-    x = (start[0] + end[0]) / 2 + 12 * side
-    return line([start, end], palette.ACCENT, 3) + text(
-        x, start[1] + 7, label, 12, anchor, bold=True
+        name, label, anchor = tr("left"), number(1 - right), "end"
+    x = start[0] + (end[0] - start[0]) / 2 + 8 * side
+    return (
+        line([start, end], palette.ACCENT, 3)
+        + text(x + 14 * side, start[1] + 1, name, 12, anchor)
+        + text(x, start[1] + 14, label, 12, anchor, bold=True)
     )
 
 
 def tree_block(scene: Scene, tree: Tree) -> Block:
     places, leaves = positions(scene, tree)
-    gap = float(np.clip(WIDTH / len(leaves), 86, 150))
-    points = {node: (30 + gap * x, 20 + LEVEL * depth) for node, (x, depth) in places.items()}
+    points = {node: (GAP * x, 20 + LEVEL * depth) for node, (x, depth) in places.items()}
     branches, nodes = [], []
     for node, point in points.items():
         if node in leaves:
@@ -95,6 +95,6 @@ def tree_block(scene: Scene, tree: Tree) -> Block:
         j = node - len(scene.words)
         nodes.append(inner_node(scene, j, *point))
         for turn, child in enumerate(tree.children[j]):
-            branches.append(branch(scene, j, turn, point, points[child], roomy=gap > 135))
+            branches.append(branch(scene, j, turn, point, points[child]))
     height = max(y for _, y in points.values()) + 26
-    return Block("".join(branches + nodes), gap * len(leaves) + 60, height)
+    return Block("".join(branches + nodes), GAP * len(leaves), height)
