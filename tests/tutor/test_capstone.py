@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import w2v_lesson as w2v
+from tests.tutor.verdicts import deal
 from w2v_lesson.corpora import Corpus
-from w2v_lesson.tutor import deal
 from w2v_lesson.tutor.topics.lesson09_model_answer import stage
 
 

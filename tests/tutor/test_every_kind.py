@@ -36,10 +36,11 @@ def typed(q, values, alone):
     return {part.name: values.get(part.name, ...) for part in q.parts}
 
 
+@pytest.mark.parametrize("count", [100, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", of("calculation"))
-def test_a_thousand_variants_are_judged_fairly(name):
+def test_variants_are_judged_fairly(name, count):
     kind, met, statements = kinds()[name], set(), set()
-    for seed in range(1000):
+    for seed in range(count):
         q = deal(name, seed)
         statements.add(q.statement)
         alone = len(q.parts) == 1 or (kind.shortcut and seed % 4 < 2)
@@ -52,7 +53,7 @@ def test_a_thousand_variants_are_judged_fairly(name):
                 assert "More than one" not in result.message, seed
                 met.add(mistake.id)
     assert met == {mistake.id for mistake in kind.all_mistakes()}
-    assert len(statements) > 600, "classmates would often get the same numbers"
+    assert len(statements) > 0.6 * count, "classmates would often get the same numbers"
 
 
 @pytest.mark.parametrize("name", of("function"))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from w2v_lesson.tutor import deal
+from tests.tutor.verdicts import deal
 
 
 def total(values, r):

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from w2v_lesson.tutor import deal, kinds
+from tests.tutor.verdicts import deal
+from w2v_lesson.tutor import kinds
 
 
 def paper(value):

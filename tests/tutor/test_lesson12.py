@@ -6,8 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tests.tutor.verdicts import verdict
-from w2v_lesson.tutor import deal
+from tests.tutor.verdicts import deal, verdict
 from w2v_lesson.vectors import Subwords, Vectors
 
 

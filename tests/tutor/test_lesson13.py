@@ -1,6 +1,5 @@
 """Lesson 13, answered rightly and wrongly with none of the helper's code."""
 
-from functools import cache
 from math import log, log2, log10, sqrt
 from types import SimpleNamespace
 
@@ -8,9 +7,8 @@ import numpy as np
 import pytest
 from scipy.linalg import orthogonal_procrustes, svd
 
-from w2v_lesson.tutor import deal, kinds
-
-dealt = cache(deal)
+from tests.tutor.verdicts import deal
+from w2v_lesson.tutor import kinds
 
 
 def svd_layers(g, slip):
@@ -142,7 +140,7 @@ def verdict(question, answer):
 def test_a_calculation_is_accepted_or_its_slip_is_named(solver, slip):
     showed = 0
     for seed in range(12):
-        question = dealt(solver.__name__, seed)
+        question = deal(solver.__name__, seed)
         g = SimpleNamespace(**question.given)
         answer = solver(g, slip)
         result = verdict(question, answer)
@@ -157,7 +155,7 @@ def test_a_calculation_is_accepted_or_its_slip_is_named(solver, slip):
 
 @every_slip(rebuild, glove_loss, line_up)
 def test_a_function_is_accepted_or_its_slip_is_named(solver, slip):
-    question = dealt(solver.__name__)
+    question = deal(solver.__name__)
     result = verdict(question, solver(slip))
     if slip is None:
         assert result.correct, result

@@ -8,8 +8,7 @@ from scipy.spatial import distance
 from scipy.special import softmax
 
 import w2v_lesson as w2v
-from tests.tutor.verdicts import verdict
-from w2v_lesson.tutor import deal
+from tests.tutor.verdicts import deal, verdict
 
 
 @pytest.mark.parametrize("seed", [None, *range(20)])

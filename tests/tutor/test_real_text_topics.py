@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from w2v_lesson.tutor import deal
+from tests.tutor.verdicts import deal
 from w2v_lesson.vectors import Vectors
 
 

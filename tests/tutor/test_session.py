@@ -86,7 +86,7 @@ def test_the_guides_example_works(monkeypatch):
     kinds()
     monkeypatch.setattr(registry, "_ENTRIES", dict(registry._ENTRIES))
     guide = (course_folder() / "docs" / "questions.md").read_text(encoding="utf-8")
-    topic = re.search(r"```python\n(from \.\. import .*?)```", guide, re.DOTALL)[1]
+    topic = re.search(r"```python\n(from \.\..*?)```", guide, re.DOTALL)[1]
     exec(topic, {"__package__": "w2v_lesson.tutor.topics"})
     q = registry._ENTRIES["vector_length"].kind.deal("vector_length", 1)
     x, y, z = q.given["v"]
