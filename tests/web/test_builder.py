@@ -84,6 +84,7 @@ def test_headings_have_the_anchors_of_jupyterlab():
     [
         (r"a = 1 \qquad\qquad b = 2", 2),
         (r"a = 1 \qquad b = 2 \tag{3}", 1),
+        (r"\left( a \qquad b \right)", 1),
         (r"\frac{a \qquad b}{c}", 1),
     ],
 )

@@ -35,9 +35,9 @@ def render(cell: NotebookNode, page: Page, site: Path) -> str:
 
 
 def _text(text: str) -> str:
-    """One line may wrap. Several may be aligned in columns, so they scroll."""
+    """Text may wrap, unless its lines are aligned by spaces."""
     text = text.rstrip()
-    shape = "lines" if "\n" in text else "one-line"
+    shape = "aligned" if "\n" in text and "  " in text else "wraps"
     return f'<div class="output"><pre class="{shape}">{escape(text)}</pre></div>'
 
 

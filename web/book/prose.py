@@ -1,7 +1,6 @@
 """A Markdown cell as HTML: by JupyterLab's rules, but with links that lead through the site."""
 
 import posixpath
-import re
 from html import escape
 from pathlib import PurePosixPath
 from typing import Any
@@ -18,7 +17,7 @@ from pygments.lexers import PythonLexer
 from .. import course, lite
 from ..course import Page
 
-SPANS_PARTS = re.compile(r"\\(tag|begin|left)\b")
+BRACKETS = [("{", "}"), (r"\left(", r"\right)"), (r"\left[", r"\right]"), (r"\begin", r"\end")]
 CLOSING = ",.;:?!)，。、；：？！）"
 WORDY = 45  # bytes in a table's cell, which is about its width in any script
 
@@ -40,14 +39,14 @@ def _delimited(tex: str, options: dict[str, Any]) -> str:
     if not options["display_mode"]:
         return rf"\({escape(tex)}\)"
     parts = tex.split(r"\qquad")
-    if len(parts) == 1 or SPANS_PARTS.search(tex) or not all(map(_is_whole, parts)):
+    if len(parts) == 1 or r"\tag" in tex or not all(map(_is_whole, parts)):
         return rf"\[{escape(tex)}\]"
     spans = [rf"<span>\(\displaystyle {escape(part)} \)</span>" for part in parts if part.strip()]
     return f'<span class="side-by-side">{"".join(spans)}</span>'
 
 
 def _is_whole(tex: str) -> bool:
-    return tex.count("{") == tex.count("}")
+    return all(tex.count(opening) == tex.count(closing) for opening, closing in BRACKETS)
 
 
 MARKDOWN = MarkdownIt("commonmark", {"highlight": highlighted}).enable(["table", "strikethrough"])
