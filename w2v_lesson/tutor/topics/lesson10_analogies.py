@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...functions import Floats, cosine
-from ...language import later, tr
+from ...language import later, sentences, tr
 from .. import Calculation, Case, Dice, Function, Given, Mistake, Part, Values, Word, add
 from ..markup import dot, matrix, num, paragraphs, vec, word
 from .lesson01_similarity import NOT_DIVIDED
@@ -77,14 +77,16 @@ add(
         title="An analogy by hand",
         draw=_draw,
         statement=lambda g: paragraphs(
-            tr(
-                "In these made-up vectors, {a} is to {b} as {c} is to what? Find the "
-                "<code>target</code> vector, the <code>answer</code>, and the answer's "
-                "<code>cosine</code> with the target. {rule}",
-                a=word(g.words[0]),
-                b=word(g.words[1]),
-                c=word(g.words[2]),
-                rule=tr(RULE),
+            sentences(
+                tr(
+                    "In these made-up vectors, {a} is to {b} as {c} is to what? Find the "
+                    "<code>target</code> vector, the <code>answer</code>, and the answer's "
+                    "<code>cosine</code> with the target.",
+                    a=word(g.words[0]),
+                    b=word(g.words[1]),
+                    c=word(g.words[2]),
+                ),
+                tr(RULE),
             ),
             matrix("V_in", g.V_in, rows=g.words),
         ),
