@@ -45,11 +45,10 @@ NEXT = "[...document.querySelectorAll('.w2v-live button')].find(b => /Next/.test
 SECOND_STAGE = "document.querySelector('.w2v-live .mod-active')?.textContent.includes('lookup')"
 # The quickest that anyone could be: the cell is run as soon as there is a kernel to send it to.
 HAS_KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-RUN_CELL = """async id => {
+RUN_CELL = """id => {
     const notebook = jupyterapp.shell.currentWidget.content;
     notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id === id);
     jupyterapp.commands.execute("notebook:run-cell");
-    await notebook.scrollToItem(notebook.activeCellIndex, "start");
 }"""
 
 
@@ -139,7 +138,7 @@ def build_stock(site, workshop):
     for name in extensions:
         options.append(f"--LiteBuildConfig.federated_extensions={lite_kernel.EXTENSIONS / name}")
     command = [sys.executable, "-m", "jupyterlite_core", "build", *options]
-    subprocess.run(command, cwd=workshop, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, cwd=workshop, check=True, capture_output=True)
 
     runtime.PYODIDE.unpack(site / runtime.FOLDER, *runtime.INTERPRETER)
     wheels = {runtime.HELPER: (runtime.helper_files(), runtime.HELPER_NEEDS)}
@@ -230,7 +229,9 @@ def measure(folder, rounds, megabits):
                 line.megabits = speed
                 for side, (url, start_widget) in sides.items():
                     home = folder / f"profile-{number}-{profile}-{side}"
-                    visits[case][side].append(visit(playwright, home, url, start_widget, line))
+                    measured = visit(playwright, home, url, start_widget, line)
+                    visits[case][side].append(measured)
+                    print(f"{case}, {side}: {measured.live:.1f} s", file=sys.stderr)
     return visits
 
 
