@@ -153,6 +153,14 @@ def test_check_reads_what_an_input_method_types(name, typed):
     assert w2v.check(name, typed, remember=False)
 
 
+def test_the_practice_widget_reads_it_too():
+    widget = w2v.practice("cbow_hidden", seed=7)
+    typed = str(deal("cbow_hidden", 7).model_data())
+    widget.inputs["hidden"].value = typed.translate(str.maketrans("[],.-", "【】，。－"))
+    widget.check()
+    assert widget.solved == 1
+
+
 def test_an_enumeration_comma_in_place_of_a_slash_is_not_guessed_at():
     assert deal("logit").check("1、3").unreadable
 

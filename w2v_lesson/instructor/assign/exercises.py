@@ -78,7 +78,9 @@ def _read(path: Path, code: str) -> tuple[Exercise, str]:
             exercise = _exercise(source, path.stem)
     except (ValueError, RuntimeError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} cannot be assigned: {error}") from None
-    return exercise, spoken[1] if spoken else ENGLISH
+    if spoken and spoken[1] in available():
+        return exercise, spoken[1]
+    return exercise, ENGLISH
 
 
 def _exercise(source: NotebookNode, name: str) -> Exercise:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..assignment import Assignment
-from ..cells import Cell, cells_of, typed_id
+from ..cells import cells_of, typed_id
 from ..students import Directory
 from .senders import Sender, Senders
 from .uploads import Upload, read_uploads
@@ -90,15 +90,17 @@ class Intake:
             batch=batch,
             is_late=is_late or sender.is_late or "late" in upload.parts[:skip],
             exercise=exercise,
-            language=self._language(upload.cells, exercise) if exercise and upload.cells else "",
+            language=self._language(upload, exercise),
             typed_id=typed,
             stamped=stamped,
             holders=stamped | self.directory.by_any_id(typed),
         )
 
-    def _language(self, cells: Sequence[Cell], exercise: str) -> str:
+    def _language(self, upload: Upload, exercise: str | None) -> str:
         """That of the version with which it shares most cells. Editors may drop all metadata."""
-        found = {cell.source for cell in cells}
+        if exercise is None or upload.fault:
+            return ""
+        found = {cell.source for cell in upload.cells}
         choices = [*self.assignment.languages, *self.assignment.versions(exercise)]
         return max(choices, key=lambda code: len(found & self.sources[exercise, code]))
 

@@ -158,9 +158,7 @@ class _Sorter:
     def _read(self, work: Work, file: Submission) -> Reading:
         """On the numbers that the student saw, even if their id was mistyped."""
         seed = self.assignment.seed(file.typed_id or work.student.id, work.exercise)
-        exercise = self.assignment.versions(work.exercise.name)[
-            file.language or work.exercise.language
-        ]
+        exercise = self.assignment.versions(work.exercise.name)[file.language]
         return Reading(file.upload.cells, exercise, seed)
 
     def _checked_for_copying(self, work: Work, file: Submission) -> Work:
