@@ -5,6 +5,8 @@ import pytest
 
 from tests.instructor.classroom import Paper, read_csv, write_exercise, write_roster
 from w2v_lesson.cli import main
+from w2v_lesson.instructor import assignment
+from w2v_lesson.instructor.helper_copy import load_tutor
 from w2v_lesson.instructor.run import sandbox
 
 
@@ -72,7 +74,19 @@ def assigned(make_course):
     return course
 
 
+@pytest.fixture(scope="session")
+def assigned_tutor(assigned):
+    return load_tutor(assigned.root / "key" / "helper")
+
+
 @pytest.fixture
-def course(assigned, tmp_path):
-    """The quiz, assigned to 007 and 008. Copying it is quicker than compiling another key."""
-    return assigned.copy(tmp_path)
+def copy_of(assigned_tutor, tmp_path, monkeypatch):
+    """Copying a course is quicker than compiling another key. The copies share one import of it."""
+    monkeypatch.setattr(assignment, "load_tutor", lambda folder: assigned_tutor)
+    return lambda course: course.copy(tmp_path)
+
+
+@pytest.fixture
+def course(assigned, copy_of):
+    """The quiz, assigned to 007 and 008."""
+    return copy_of(assigned)

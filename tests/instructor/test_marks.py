@@ -24,10 +24,10 @@ def graded(assigned, tmp_path_factory):
 
 
 @pytest.fixture
-def course(graded, tmp_path, monkeypatch):
+def course(graded, copy_of, monkeypatch):
     """007 has 31 points and an answer to mark, and 008 has 30."""
     monkeypatch.setattr(batch, "ProcessPoolExecutor", None)  # no code changes, so none may run
-    return graded.copy(tmp_path)
+    return copy_of(graded)
 
 
 def save_as_excel(path, rows):
@@ -99,13 +99,14 @@ def test_overrides_weights_and_a_paper_quiz(course):
         ",quiz/cbow_loss,,4,",
         ",why,,0,",
         ",Paper quiz,,10,",
-        "007,paper quiz,7,,Neat",
+        "007,paper quiz,7,,<Neat>",
     )
     assert results(grades) == [("graded", "26"), ("to mark", "18.5")]
     assert (grades["007"]["out of"], grades["007"]["quiz/why"]) == ("29", "")
     assert "changed by hand from 0" in grades["008"]["notes"]
     assert "Right method" in course.read("feedback/008.html")
-    assert "Neat" in course.read("feedback/007.html") and "Paper quiz" in course.read("report.html")
+    assert "&lt;Neat&gt;" in course.read("feedback/007.html")
+    assert "Paper quiz" in course.read("report.html")
     assert course.grade(FLAG) == grades
 
     with (course.root / "overrides.csv").open("a", encoding="utf-8") as file:

@@ -29,7 +29,11 @@ def write_twin(exercise):
 
 
 def assign_anew(course, exercise, *options):
-    shutil.rmtree(course.root)
+    """The key's helper stays, as after an interrupted run, and need not be compiled again."""
+    for folder in "class", "handouts":
+        shutil.rmtree(course.root / folder)
+    for path in [*course.root.glob("*.*"), *course.root.glob("key/*.*")]:
+        path.unlink()
     course.assign("--exercises", exercise, *options)
 
 

@@ -1,13 +1,14 @@
-"""An assignment that the release made and graded, which has format 1, grades the same today."""
+"""Assignments that earlier versions made and graded, in each format, grade the same today."""
 
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 from tests.instructor.classroom import Paper, read_csv, write_csv, write_roster
-from tests.released import released_tree
+from tests.released import RELEASE, released_tree
 from w2v_lesson.cli import main
 
 NOTEBOOK = "03_cbow.ipynb"
@@ -36,8 +37,16 @@ def hand_in(root, solution, inbox):
     paper("01").save(inbox / "03" / NOTEBOOK)
 
 
-def test_an_assignment_made_by_the_release_grades_the_same(tmp_path):
-    release, root, inbox = released_tree(tmp_path / "release"), tmp_path / "hw", tmp_path / "in"
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("commit", "totals"),
+    # From format 2 on, the three right steps of cbow_loss earn their share.
+    [(RELEASE, ["17.5", "12.5", "", ""]), ("d3b49ad", ["17.5", "15.5", "", ""])],
+    ids=["format 1", "format 2, before there were languages"],
+)
+def test_an_assignment_made_earlier_grades_the_same(tmp_path, commit, totals):
+    release = released_tree(tmp_path / "release", commit)
+    root, inbox = tmp_path / "hw", tmp_path / "in"
     roster = write_roster(tmp_path / "roster.csv", ["01", "02", "03", "04"])
     run_release(release, "assign", roster, "--exercises", "03", "--out", root)
     hand_in(root, release / "solutions" / NOTEBOOK, inbox)
@@ -47,7 +56,7 @@ def test_an_assignment_made_by_the_release_grades_the_same(tmp_path):
     write_csv(root / "marks.csv", [row | {"mark": "1.5", "comment": "By hand"} for row in marks])
     run_release(release, *grade)
     released = read_csv(root / "grades.csv")
-    assert [row["total"] for row in released] == ["17.5", "12.5", "", ""]
+    assert [row["total"] for row in released] == totals
 
     for outcome in (root / "key" / "runs").iterdir():
         outcome.unlink()
@@ -62,7 +71,10 @@ def test_an_assignment_made_by_the_release_grades_the_same(tmp_path):
     main(["assign", str(roster), "--out", str(root)])
     assert handout.read_bytes() == dealt
 
+    with pytest.raises(SystemExit, match="no translation of 03_cbow into zh"):
+        main(["assign", str(roster), "--out", str(root), "--language", "zh"])
+
     key = root / "key" / "assignment.json"
-    key.write_bytes(key.read_bytes().replace(b'"format": 1', b'"format": 99'))
+    key.write_bytes(re.sub(rb'"format": \d', b'"format": 99', key.read_bytes()))
     with pytest.raises(SystemExit, match="has format 99.*Upgrade"):
         main(grade)

@@ -34,9 +34,9 @@ def graded(assigned, tmp_path_factory):
 
 
 @pytest.fixture
-def course(graded, tmp_path):
+def course(graded, copy_of):
     """The solved notebooks have been run before, and earn 31 of 34 points."""
-    return graded.copy(tmp_path)
+    return copy_of(graded)
 
 
 def uploads(course, export, *options):
