@@ -29,9 +29,15 @@ FAULTS = r"""(root, [mayScroll, smallest]) => {
     for (const part of seen(root, ".w2v-panel, button, input, select, textarea, label"))
         if (box(part).left < left - 1 || box(part).right > right + 1)
             faults.push(`outside: ${part.outerHTML.slice(0, 80)}`);
-    for (const part of seen(root, mayScroll ? "button" : "button, .w2v-sheet, .w2v-sheet div"))
+    for (const part of seen(root, mayScroll ? "button, label" : "button, label, .w2v-sheet div"))
         if (part.scrollWidth > part.clientWidth + 1)
             faults.push(`cut off: ${part.textContent.slice(0, 80)}`);
+    const ruler = document.createElement("canvas").getContext("2d"), arrow = 24;
+    for (const menu of seen(root, "select")) {
+        ruler.font = getComputedStyle(menu).font;
+        if (!mayScroll && ruler.measureText(menu.value).width + arrow > menu.clientWidth)
+            faults.push(`cut off: ${menu.value}`);
+    }
 
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), range = new Range();
     for (let node; node = walker.nextNode();) {

@@ -4,6 +4,7 @@ import nbformat
 from playwright.sync_api import expect
 
 import w2v_lesson as w2v
+from tests.browser.layout import faults
 from tools.refresh import WIDGET_VIEW
 from w2v_lesson.widgets import base
 from w2v_lesson.widgets.page import NOTE, live_html
@@ -26,23 +27,43 @@ def expect_only_the_still(page):
     expect(page.locator(".jp-OutputArea").first).to_have_text(NOTE, use_inner_text=True)
 
 
+def least_scale(page, window):
+    """How large the smallest image of the last still is drawn, in a `window` of this width."""
+    still = page.locator(".w2v-sheet:visible").last
+    page.evaluate("jupyterapp.shell.collapseLeft()")
+    page.set_viewport_size({"width": window, "height": 1080})
+    notebook = "document.querySelector('.jp-Notebook').clientWidth"
+    page.wait_for_function(f"Math.abs({window} - 60 - {notebook}) < 40")
+    assert faults(still) == []
+    scales = still.locator("img:visible").evaluate_all(
+        "all => all.map(i => i.width / i.naturalWidth)"
+    )
+    page.set_viewport_size({"width": 1280, "height": 1000})
+    page.evaluate("jupyterapp.shell.expandLeft()")
+    return min(scales)
+
+
 def test_a_widget_is_live_when_run_and_a_still_otherwise(lab, tmp_path):
-    page = lab.open(SAMPLE)
-    expect(page.locator(".w2v-picture")).to_have_text("<b>$5 or $6")
-    expect(page.locator(".w2v-still")).to_be_hidden()
+    page = lab.open(SAMPLE, "import w2v_lesson as w2v\nw2v.stepper(stage='logits')")
+    expect(page.locator(".w2v-picture").first).to_have_text("<b>$5 or $6")
+    expect(page.locator(".w2v-live")).to_have_count(2)
+    expect(page.locator(".w2v-still:visible")).to_have_count(0)
     page.get_by_role("button", name="Fail").click()
-    expect(page.locator(".w2v-message")).to_have_text("ZeroDivisionError: division by zero")
+    expect(page.locator(".w2v-message").first).to_have_text("ZeroDivisionError: division by zero")
 
     lab.save_and_reopen()
     expect_only_the_still(page)
+    assert least_scale(page, 1920) > 1.4
 
     # As it is published: no widget, and unknown to this machine, so untrusted.
     notebook = nbformat.read(lab.path, 4)
-    del notebook.cells[0].outputs[0].data[WIDGET_VIEW]
+    for cell in notebook.cells[:2]:
+        del cell.outputs[0].data[WIDGET_VIEW]
     nbformat.write(notebook, tmp_path / "published.ipynb")
     lab.open(notebook=tmp_path / "published.ipynb", run=False, dark=True)
     assert page.locator(".w2v-still style").count() == 0
     expect_only_the_still(page)
+    assert least_scale(page, 360) > 0.77
 
 
 def test_after_a_restart_the_stills_advice_brings_the_controls_back(lab):

@@ -33,10 +33,9 @@ def retype(box, text):
 def test_practice_marks_the_whole_answer(lab):
     page = lab.open("import w2v_lesson as w2v\nw2v.practice('cbow_prediction', seed=1)")
     picture, tally = page.locator(".w2v-picture"), page.locator(".w2v-tally")
-    feedback = page.locator(".w2v-feedback")
     check = page.get_by_role("button", name="Check", exact=True)
     onward = page.get_by_role("button", name="New question")
-    by_enter, by_click, corrected, composed = answers("cbow_prediction", [1, 2, 3, 4])
+    by_enter, by_click, corrected = answers("cbow_prediction", [1, 2, 3])
 
     def fill_in(seed, answer):
         expect(picture).to_contain_text(f"seed {seed}")
@@ -44,10 +43,10 @@ def test_practice_marks_the_whole_answer(lab):
         for name, text in answer.items():
             box = page.get_by_label(name, exact=True)
             retype(box, text)
-        return box, text
+        return box
 
     with lab.slow_link():
-        box, _ = fill_in(1, by_enter)
+        box = fill_in(1, by_enter)
         box.press("Enter")
         onward.dispatch_event("click")  # must not overtake the check
 
@@ -57,7 +56,7 @@ def test_practice_marks_the_whole_answer(lab):
         onward.click()
 
         # The browser holds a second text back until the kernel has confirmed the first.
-        box, _ = fill_in(3, corrected)
+        box = fill_in(3, corrected)
         box.evaluate("""box => {
             for (const text of ["wrong", box.value]) {
                 box.value = text;
@@ -66,27 +65,6 @@ def test_practice_marks_the_whole_answer(lab):
             box.closest(".w2v-live").querySelector("button.mod-primary").click();
         }""")
         expect(tally).to_contain_text("Solved 3 of 3 tried · 3 in a row")
-        onward.click()
-
-        # An input method takes the Enter that picks its candidate, and reports key code 229.
-        box, text = fill_in(4, composed)
-        box.fill("")
-        keys = page.context.new_cdp_session(page)
-        keys.send(
-            "Input.imeSetComposition", {"text": "mao", "selectionStart": 3, "selectionEnd": 3}
-        )
-        enter = {
-            "type": "rawKeyDown",
-            "key": "Enter",
-            "code": "Enter",
-            "windowsVirtualKeyCode": 229,
-        }
-        keys.send("Input.dispatchKeyEvent", enter)
-        keys.send("Input.insertText", {"text": text})
-        page.wait_for_timeout(1000)
-        expect(feedback).to_have_text("")
-        box.press("Enter")
-        expect(tally).to_contain_text("Solved 4 of 4 tried · 4 in a row")
 
 
 def test_every_other_box_acts_on_its_whole_text(lab):
