@@ -63,6 +63,7 @@ def test_a_widget_is_live_when_run_and_a_still_otherwise(lab, tmp_path):
     lab.open(notebook=tmp_path / "published.ipynb", run=False, dark=True)
     assert page.locator(".w2v-still style").count() == 0
     expect_only_the_still(page)
+    expect(page.get_by_alt_text("Image", exact=True)).to_have_count(0)
     assert least_scale(page, 360) > 0.77
 
 

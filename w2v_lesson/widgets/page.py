@@ -17,6 +17,7 @@ PROJECTOR = "@container (width > 1400px)"
 # For live pictures and stills alike. Everything in a sheet follows its font size.
 SHEETS = f"""
 .w2v-live, .w2v-still {{ container-type: inline-size }}
+.w2v-still:not(.jp-RenderedHTMLCommon *) {{ margin-right: 0 !important }}
 .w2v-still .w2v-sheet {{
   font-size: max({EM}px, min(100cqw / 65, {ROOM} / (var(--height) + 3))) !important }}
 {PHONE} {{
@@ -35,6 +36,7 @@ SIZES = f"""
   font-size: clamp({EM}px, ({ROOM} - var(--above)) / var(--height), 1em) !important }}
 .w2v-box .w2v-row {{ flex-flow: row wrap; align-items: center }}
 .w2v-box .widget-inline-hbox {{ max-width: calc(100% - 4px) }}
+.w2v-box .w2v-picture {{ margin-inline: 0; max-width: 100% }}
 .w2v-box .w2v-row > .widget-inline-hbox {{ margin-right: 0.7em; max-width: calc(100% - 1em) }}
 .w2v-box .w2v-row > .widget-slider {{ margin-left: 0.7em; max-width: calc(100% - 1.5em) }}
 .w2v-box .widget-toggle-buttons {{ flex: 1 1 20em }}
@@ -101,9 +103,9 @@ def live_html(still: str) -> str:
 
 
 def still_html(still: str) -> str:
-    """The whole second output."""
+    """The whole second output. It takes back the padding that JupyterLab puts on its right."""
     return (
-        f'<div class="w2v-still {_name(still)} {palette.NO_MATH}">'
+        f'<div class="w2v-still {_name(still)} {palette.NO_MATH}" style="margin-right:-20px">'
         f"<style>{SHEETS}{HIDE_DEAD}{{display:none}}</style>{still}"
         f'<p class="w2v-note"><small>{tr(NOTE)}</small></p></div>'
     )

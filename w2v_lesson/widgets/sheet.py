@@ -133,7 +133,7 @@ def printed(picture: str, alt: str) -> str:
 
     An image cannot follow the theme, so the sheet brings its own ink and paper.
     """
-    alts = chain([escape(alt)], repeat(""))
+    alts = chain([escape(alt)], repeat(" "))  # JupyterLab would call an empty one "Image"
 
     def image(drawing: re.Match[str]) -> str:
         file = f'<svg xmlns="http://www.w3.org/2000/svg" color="{palette.INK}"{drawing["rest"]}'

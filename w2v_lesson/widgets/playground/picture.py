@@ -24,7 +24,7 @@ TOP = 24  # where V_in and the map start, under their headings
 BOTTOM = TOP + LISTED * ROW
 HEADER = 40  # the height of the latest example
 NEAREST = 82  # the width of the words beside V_in
-MAP = 510  # the map's width, except on a phone
+MAP = 500  # the map's width, except on a phone
 
 
 def picture(learner: Learner, view: SteadyMap, mapped: list[str], step: Step | None) -> str:
