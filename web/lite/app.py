@@ -1,6 +1,5 @@
 """JupyterLite itself: built by its own command, then set up for the course in each language."""
 
-import hashlib
 import json
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ from typing import Any
 from w2v_lesson.language import locale_name, speaking, tr
 
 from .. import course
+from ..live.archives import digest
 from . import contents, kernel
 
 FOLDER = "lite"
@@ -40,6 +40,7 @@ def build(site: Path, kernel_settings: dict[str, Any], can_draw: bool) -> None:
     config["litePluginSettings"] = {f"{kernel.EXTENSION}:kernel": kernel_settings}
     config["settingsOverrides"] = SETTINGS
     config["exposeAppInBrowser"] = True
+    config["allow_hidden_files"] = True  # so that the record of progress can be found and deleted
     # Open tabs are not remembered: every one of them would start a Python on each visit.
     config["enableMemoryStorage"] = True
     config["workspacesStorageDrivers"] = ["memoryStorageDriver"]
@@ -77,8 +78,7 @@ def _run_jupyterlite(lite: Path, notebooks: dict[str, Any]) -> None:
 
 def _add_extension(lite: Path) -> dict[str, str]:
     """Copy the course's extension to a folder named by its content, and return its entry."""
-    code = b"".join(path.read_bytes() for path in sorted(OWN_EXTENSION.iterdir()))
-    version = hashlib.sha256(code).hexdigest()[:12]
+    version = digest(*[path.read_bytes() for path in sorted(OWN_EXTENSION.iterdir())])
     shutil.copytree(OWN_EXTENSION, lite / "extensions/w2v-course" / version)
     return {"name": "w2v-course", "load": f"{version}/entry.js", "extension": "./plugin.js"}
 
@@ -89,10 +89,10 @@ def _add_language(lite: Path, language: str) -> None:
         shutil.copytree(lite / lab_folder(course.ORIGINAL), folder)
     config = _read_config(folder)
     config["appUrl"] = f"/{folder.name}"
+    home = course.Page(course.START, language).address
     with speaking(language):
         locale = locale_name()
-        config["courseMessages"] = _messages()
-    config["courseHome"] = course.Page(course.START, language).address
+        config["courseEdition"] = {"language": language, "home": home, "messages": _messages()}
     if language != course.ORIGINAL:
         config["settingsOverrides"] = {
             "@jupyterlab/translation-extension:plugin": {"locale": locale}

@@ -1,11 +1,11 @@
 """The notebooks that JupyterLite offers: the course's own, but for their metadata."""
 
-import hashlib
 import json
 from typing import Any
 
 from .. import course
 from ..course import ROOT
+from ..live.archives import digest
 
 # What the browser's kernel would write on opening, so that a notebook only read is never stored.
 KERNEL_METADATA = {
@@ -39,5 +39,5 @@ def _adapted(path: str) -> Any:
     sources = json.dumps([cell["source"] for cell in notebook["cells"]])
     notebook["metadata"].update(KERNEL_METADATA)
     # A student's stored copy hides the site's. This is how it can tell that there is a newer one.
-    notebook["metadata"]["w2v_version"] = hashlib.sha256(sources.encode()).hexdigest()[:12]
+    notebook["metadata"]["w2v_version"] = digest(sources.encode())
     return notebook

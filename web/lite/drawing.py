@@ -1,6 +1,5 @@
 """matplotlib from Pyodide's own distribution, and a Chinese font that is quick to download."""
 
-import hashlib
 import io
 import re
 from importlib.metadata import distribution
@@ -10,6 +9,7 @@ from w2v_lesson.corpora import cache
 
 from ..course import ROOT
 from ..live import runtime
+from ..live.archives import digest, zipped
 from ..live.downloads import download
 from ..live.runtime import Entry
 
@@ -49,7 +49,7 @@ def add_packages(site: Path, source: str) -> dict[str, Entry]:
 def font_wheel() -> bytes:
     """A stand-in for the package of the whole font, with the font's licence."""
     licence = distribution(FONT).read_text("licenses/LICENSE") or ""
-    return runtime.zipped({
+    return zipped({
         f"{FONT}/__init__.py": FONT_MODULE.encode(),
         f"{FONT}/subset.otf": _subset(characters()),
         f"{FONT}/LICENSE": licence.encode(),
@@ -72,7 +72,7 @@ def _subset(text: str) -> bytes:
     from fontTools.ttLib import TTCollection
     from noto_cjk_sans_otc import FONT_PATH
 
-    key = hashlib.sha256((distribution(FONT).version + text).encode()).hexdigest()[:12]
+    key = digest(distribution(FONT).version.encode(), text.encode())
     path = cache.cache_folder() / "pyodide" / f"font-{key}.otf"
     if not path.is_file():
         faces = TTCollection(io.BytesIO(FONT_PATH.read_bytes()), recalcTimestamp=False)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..course import ROOT
 from ..live import runtime
+from ..live.archives import zipped
 from ..live.downloads import Wheel
 from ..live.runtime import Entry
 from . import contents
@@ -111,4 +112,4 @@ def _startup_wheel() -> bytes:
         cells = json.loads((ROOT / path).read_bytes())["cells"]
         without_outputs = {"cells": [cell | {"outputs": []} for cell in cells]}
         files[f"w2v_lesson/_course/{path}"] = json.dumps(without_outputs).encode()
-    return runtime.zipped(files)
+    return zipped(files)

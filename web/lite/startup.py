@@ -6,13 +6,16 @@ from contextvars import copy_context
 from typing import Any
 
 import comm
+import pyodide_js  # type: ignore[import-not-found]
 from IPython.core.getipython import get_ipython
 
-from w2v_lesson.language import tr
+from w2v_lesson.language import ENGLISH, speaking, tr
+
+_page = {"language": ENGLISH}
 
 
 def prepare() -> None:
-    comm.get_comm_manager().register_target("w2v-notebook", note_path)
+    comm.get_comm_manager().register_target("w2v-notebook", note_page)
     shell: Any = get_ipython()
     shell.set_custom_exc((ModuleNotFoundError, OSError), show_with_advice)
     carry_context(shell.events)
@@ -34,16 +37,18 @@ def carry_context(events: Any) -> None:
     events.register("post_run_cell", remember)
 
 
-def note_path(_: object, message: Any) -> None:
-    """Say which notebook this is, as Jupyter's server would. The page sends its path."""
-    os.environ["JPY_SESSION_NAME"] = "/drive/" + message["content"]["data"]["path"]
+def note_page(_: object, message: Any) -> None:
+    """The page sends its language, and the notebook's path, which Jupyter's server would set."""
+    _page.update(message["content"]["data"])
+    os.environ["JPY_SESSION_NAME"] = "/drive/" + _page["path"]
 
 
 def show_with_advice(
     shell: Any, kind: type, error: Exception, traceback: Any, tb_offset: int | None = None
 ) -> None:
     """Show an error. If the browser is its cause, say so in place of the traceback."""
-    advice = advice_on(error)
+    with speaking(_page["language"]):
+        advice = advice_on(error)
     if advice is None:
         shell.showtraceback((kind, error, traceback), tb_offset=tb_offset)
     else:
@@ -65,7 +70,7 @@ def advice_on(error: Exception) -> str | None:
             "The compiled trainer cannot run in a browser. Download this notebook, and run it "
             "with the course installed on a computer."
         )
-    if error.name == "matplotlib" and _is_on_site("matplotlib"):
+    if error.name == "matplotlib" and hasattr(pyodide_js.lockfile.packages, "matplotlib"):
         return tr(
             "matplotlib has not been loaded. Check that you are online, and run "
             "`import matplotlib` in a cell."
@@ -80,9 +85,3 @@ def advice_on(error: Exception) -> str | None:
         "download this notebook, and run it with the course installed on a computer.",
         name=error.name,
     )
-
-
-def _is_on_site(package: str) -> bool:
-    import pyodide_js
-
-    return hasattr(pyodide_js.lockfile.packages, package)

@@ -2,7 +2,7 @@
 const config = JSON.parse(document.getElementById("jupyter-config-data").textContent);
 
 export const { canDraw, pages, versions } = config.course;
-export const home = config.courseHome;
+export const { home, language } = config.courseEdition;
 
 /** The URL of a page of the book. */
 export function inSite(address) {
@@ -11,6 +11,6 @@ export function inSite(address) {
 
 /** An English template in the page's language, with its named fields filled in. */
 export function tr(template, fields = {}) {
-  const translated = config.courseMessages[template] ?? template;
+  const translated = config.courseEdition.messages[template] ?? template;
   return translated.replace(/\{(\w+)\}/g, (_, name) => fields[name]);
 }

@@ -1,5 +1,5 @@
 // Starting kernels.
-import { tr } from "./config.js";
+import { language, tr } from "./config.js";
 
 export function mendKernels(app, kernelSpecs, serviceWorker, bar) {
   // JupyterLite gives one kernel to all notebooks of one name, such as a lesson and its exercise.
@@ -40,12 +40,12 @@ async function canReachFiles(serviceWorker) {
   return true;
 }
 
-/** Tell each new kernel of a notebook where the notebook lies. */
+/** Tell each new kernel of a notebook where the notebook lies, and the page's language. */
 export function tellPath(sessionContext) {
   function tell() {
     const kernel = sessionContext.session?.kernel;
     if (kernel?.connectionStatus !== "connected") return;
-    kernel.createComm("w2v-notebook").open({ path: sessionContext.path });
+    kernel.createComm("w2v-notebook").open({ path: sessionContext.path, language });
   }
   sessionContext.kernelChanged.connect(tell);
   sessionContext.connectionStatusChanged.connect(tell);

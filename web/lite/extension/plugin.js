@@ -2,6 +2,7 @@
 import { Bar } from "./bar.js";
 import { inSite, pages, versions } from "./config.js";
 import { mendKernels, tellPath } from "./kernels.js";
+import { guardWork } from "./saving.js";
 
 const NARROW = 760; // pixels
 
@@ -24,6 +25,7 @@ export default async function makePlugin(shared) {
       nameInAddress(app);
       app.shell.currentChanged.connect(() => nameInAddress(app));
     });
+    guardWork(app, notebooks);
     document.addEventListener("click", followIntoBook, { capture: true });
   }
 
