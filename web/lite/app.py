@@ -46,7 +46,7 @@ def build(site: Path, kernel_settings: dict[str, Any], can_draw: bool) -> None:
     config["workspacesStorageDrivers"] = ["memoryStorageDriver"]
     # Files keep JupyterLite's own storage name, which holds the site's path and no version.
     config["course"] = {
-        "canDraw": can_draw,
+        "lackMatplotlib": [] if can_draw else contents.needing_matplotlib(),
         "pages": {page.source: page.address for page in course.pages()},
         "versions": {path: found["metadata"]["w2v_version"] for path, found in notebooks.items()},
     }

@@ -30,8 +30,22 @@ def exercises() -> list[str]:
 
 def notebooks() -> dict[str, Any]:
     """Each notebook that needs no compiled trainer, by its path."""
-    lessons = [page.source for page in course.pages() if not page.needs_trainer]
+    lessons = [page.source for page in _pages()]
     return {path: _adapted(path) for path in lessons + exercises()}
+
+
+def needing_matplotlib() -> list[str]:
+    """The paths of those that get no further than their first cell of code without it."""
+    paths = []
+    for page in _pages():
+        code = [cell.source for cell in page.notebook.cells if cell.cell_type == "code"]
+        if code and "import matplotlib" in code[0]:
+            paths.append(page.source)
+    return paths
+
+
+def _pages() -> list[course.Page]:
+    return [page for page in course.pages() if not page.needs_trainer]
 
 
 def _adapted(path: str) -> Any:

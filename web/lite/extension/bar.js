@@ -1,5 +1,5 @@
 // The bar above the menus: where the work is kept, what can be done with it, and what is wrong.
-import { canDraw, home, inSite, pages, tr, versions } from "./config.js";
+import { home, inSite, lackMatplotlib, pages, tr, versions } from "./config.js";
 import { download, openFreshCopy, openHandout, pathForOwnCopy } from "./files.js";
 
 function element(tag, properties, ...children) {
@@ -76,9 +76,11 @@ export class Bar {
 
     const notices = [...this.#warnings];
     if (!this.fresh.disabled && panel.model.getMetadata("w2v_version") !== versions[path]) {
-      notices.push(tr("The course has a newer version of this notebook. Fresh copy opens it, and keeps yours."));
+      notices.push(
+        tr("The course has a newer version of this notebook. Fresh copy opens it, and keeps yours."),
+      );
     }
-    if (!canDraw && !this.fresh.disabled && path in pages) {
+    if (lackMatplotlib.includes(path)) {
       notices.push(tr("This site was built without matplotlib, so a lesson can be read here but not run. Exercises do run."));
     }
     if (this.#starting.size) notices.push(tr("Python is loading. Cells will run when it is ready."));

@@ -1,6 +1,6 @@
 // Fits JupyterLite to the course.
 import { Bar } from "./bar.js";
-import { inSite, pages, versions } from "./config.js";
+import { inSite, lackMatplotlib, pages, versions } from "./config.js";
 import { mendKernels, tellPath } from "./kernels.js";
 import { guardWork } from "./saving.js";
 
@@ -26,6 +26,7 @@ export default async function makePlugin(shared) {
       app.shell.currentChanged.connect(() => nameInAddress(app));
     });
     guardWork(app, notebooks);
+    if (innerWidth < NARROW) makeRoom(app);
     document.addEventListener("click", followIntoBook, { capture: true });
   }
 
@@ -57,16 +58,27 @@ function nameInAddress(app) {
   const url = new URL(location.href);
   url.searchParams.set("path", path);
   history.replaceState(history.state, "", url);
-  if (innerWidth < NARROW) app.shell.collapseLeft();
 }
 
-/** A link to a lesson that cannot run here opens its page in the book. */
+/** On a phone, the list of files gives way to each notebook that opens. */
+function makeRoom(app) {
+  const collapse = () => app.shell.collapseLeft();
+  app.restored.then(() => app.shell.toggleSideTabBarVisibility("right"));
+  app.shell.currentChanged.connect(collapse);
+  app.commands.commandExecuted.connect((_, { id, result }) => {
+    if (id === "docmanager:show-in-file-browser") result.then(collapse);
+  });
+}
+
+/** A link to a lesson that cannot run here, or to a section to be read, opens the book. */
 function followIntoBook(event) {
-  const link = event.target.closest?.("a[data-commandlinker-args]");
+  const link = event.target.closest?.("a[href]");
   if (!link) return;
-  const { path, id } = JSON.parse(link.dataset.commandlinkerArgs);
-  if (!(path in pages) || path in versions) return;
+  const { pathname, hash } = new URL(link.href, location.href);
+  const path = pathname.split("/files/").pop();
+  const runsHere = path in versions && !lackMatplotlib.includes(path);
+  if (!(path in pages) || (runsHere && !hash)) return;
   event.preventDefault();
   event.stopPropagation();
-  open(inSite(pages[path] + (id ?? "")));
+  open(inSite(pages[path] + hash));
 }
