@@ -42,9 +42,10 @@ sys.modules["w2v_lesson.plots.fonts"] = MagicMock()
 @pytest.fixture(scope="module")
 def can_draw(site):
     config = json.loads((site / "lite/jupyter-lite.json").read_bytes())["jupyter-config-data"]
+    lacking = config["course"]["lackMatplotlib"]
     if os.environ.get("W2V_SITE_MATPLOTLIB"):
-        assert config["course"]["canDraw"], "build the site with --matplotlib"
-    return config["course"]["canDraw"]
+        assert not lacking, "build the site with --matplotlib"
+    return not lacking
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,10 @@ import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
+import zipfile
 from threading import Thread
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -91,15 +92,16 @@ def test_a_handout_solved_in_the_browser_is_graded_like_any_other(visitor, tmp_p
         tab.press("Download")
     assert download.value.suggested_filename == "03_cbow.ipynb"
     download.value.save_as(tmp_path / "inbox/007/03_cbow.ipynb")
-    # The same answers from a classmate's desk would be for other numbers, so compare with 007's.
-    paper.save(tmp_path / "native/007/03_cbow.ipynb")
-    grades = {}
-    for inbox in ("inbox", "native"):
-        shutil.copytree(tmp_path / "hw", tmp_path / f"hw-{inbox}")
-        main(["grade", str(tmp_path / f"hw-{inbox}"), str(tmp_path / inbox), "--unconfined"])
-        grades[inbox] = read_csv(tmp_path / f"hw-{inbox}/grades.csv")[0]
-    print(grades)
-    assert grades["inbox"] == grades["native"]
+    main(["grade", str(tmp_path / "hw"), str(tmp_path / "inbox"), "--unconfined"])
+    grades = read_csv(tmp_path / "hw/grades.csv")[0]
+    assert (grades["id"], grades["status"]) == ("007", "graded")
+    expected = {"logit": 0}
+    for cell in nbformat.read(ROOT / "solutions/03_cbow.ipynb", 4).cells:
+        about = cell.metadata.get("nbgrader", {})
+        if about.get("grade_id", "").endswith("_check"):
+            expected.setdefault(about["grade_id"].removesuffix("_check"), about["points"])
+    assert {name: float(grades[f"03_cbow/{name}"]) for name in expected} == expected
+    assert len(expected) == 9
 
     tab.wait_until_saved()
     tab.upload(handout)
@@ -110,7 +112,7 @@ def test_a_handout_solved_in_the_browser_is_graded_like_any_other(visitor, tmp_p
     assert 'my_id = \\"007\\"' in json.dumps(stored)
 
 
-def test_work_and_progress_outlive_a_reload_and_a_new_version(visitor, served, site, tmp_path):
+def test_work_and_progress_outlive_a_reload_and_a_new_version(visitor, served, tmp_path):
     answer = f"logit = {deal('logit').model_data(None)!r}"
     tab = Tab(visitor, EXERCISE, under="course/")
     assert "0 of 9" in tab.says(PROGRESS)
@@ -156,19 +158,25 @@ def test_work_and_progress_outlive_a_reload_and_a_new_version(visitor, served, s
     assert not visitor.errors
 
 
-def test_links_lead_to_the_lesson_or_else_to_the_book(new_visitor):
+def test_links_lead_to_a_notebook_or_else_to_the_book(new_visitor):
     visitor = new_visitor(viewport=PHONE, service_workers="block")
-    visitor.context.route("**/pyodide.mjs", lambda route: route.abort())  # no Python is needed
+    visitor.context.route("**/pyodide.mjs", lambda route: None)  # no Python is needed
     tab = Tab(visitor, "exercises/09_training_on_real_text.ipynb", under="other/")
     with visitor.context.expect_page() as opened:
         tab.page.locator(".jp-Cell a[href*='notebooks/09_']").first.click()
     assert opened.value.url.endswith("/school/other/09_training_on_real_text.html")
+    with visitor.context.expect_page() as opened:
+        tab.page.get_by_role("link", name="when something goes wrong").click()
+    assert opened.value.url.endswith("/school/other/index.html#When-something-goes-wrong")
+    tab.page.get_by_role("link", name="reference page").first.click()
+    tab.wait_for("notebooks/reference.ipynb")
 
-    tab = Tab(visitor, EXERCISE, under="other/")
-    kernel = tab.ask("panel.sessionContext.session.kernel.id")
-    tab.page.get_by_role("link", name="lesson 3").click()
-    tab.wait_for("notebooks/03_cbow.ipynb")
-    assert tab.ask("panel.sessionContext.session.kernel.id") != kernel
+    kernels = set()
+    for path in (EXERCISE, "notebooks/03_cbow.ipynb"):
+        tab.command("docmanager:open", path=path)
+        tab.wait_for(path)
+        kernels.add(tab.ask("panel.sessionContext.session.kernel.id"))
+    assert len(kernels) == 2, "notebooks of one name must not share their variables"
     back = tab.bar.get_by_role("link").get_attribute("href")
     assert back.endswith("/school/other/03_cbow.html")
 
@@ -195,5 +203,10 @@ def test_a_chinese_page_leads_to_chinese_menus_notices_and_checks(visitor):
 
 
 def test_no_solution_is_on_the_site(site):
-    for path in Path(site, "lite/files").rglob("*.ipynb"):
-        assert b"BEGIN SOLUTION" not in path.read_bytes()
+    exercises = list(site.glob("lite/files/exercises/**/*.ipynb"))
+    assert len(exercises) >= 14
+    texts = [path.read_bytes() for path in exercises]
+    with zipfile.ZipFile(next(site.glob("python/*/w2v_startup-*.whl"))) as wheel:
+        texts += map(wheel.read, wheel.namelist())
+    assert not [text for text in texts if b"BEGIN SOLUTION" in text or b"HIDDEN TESTS" in text]
+    assert not list(site.glob("lite/files/solutions"))
