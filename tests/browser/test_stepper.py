@@ -136,7 +136,6 @@ def test_skipgram_logits_weights_and_the_language_model(show):
 
     screen.choose("Model", "Language model")
     screen.shows("the history quick history brown next")
-    screen.walk(6)
     screen.press("combine")
     screen.shows("x = [vthe, vquick] h = tanh(x W + b)")
 
@@ -152,7 +151,6 @@ def test_the_other_objectives(show):
     expect(screen.live.get_by_role("button", name="tree walk")).to_have_class(
         re.compile("mod-active")
     )
-    screen.walk(11)
     screen.press("update")
     screen.shows("2 of the 4 columns")
     screen.choose("Model", "Skip-gram")

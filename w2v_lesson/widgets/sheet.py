@@ -3,7 +3,7 @@
 A kernel cannot know the window's width, and a still has no kernel. So sentences are HTML, which the
 browser wraps by the rules of their language, and the drawings in a row shrink a little and then
 wrap like words. Lengths are in ems, so that one font size enlarges everything. The styles are
-inline, since an untrusted notebook keeps no others; `page.py` adds what needs a style sheet.
+inline, since an untrusted notebook keeps no others; `style.py` adds what needs a style sheet.
 """
 
 import re
@@ -117,7 +117,7 @@ def pile(*pieces: Piece, gap: float = 8) -> Piece:
 
 
 def sheet(content: Piece, label: str) -> str:
-    """A whole picture. `label` is read to screen readers, and `--height` is for `page.py`."""
+    """A whole picture. `label` is read to screen readers, and `--height` is for `style.py`."""
     style = (
         f"max-width:{em(WIDTH)};font-family:{FONT};font-size:{EM}px;line-height:1.45;"
         f"overflow-wrap:break-word;--height:{px(content.height / EM)}"

@@ -1,6 +1,7 @@
 """One frame of the playground: the latest example, both matrices, the map and the loss."""
 
 from collections.abc import Iterable
+from functools import partial
 from html import escape
 from math import ceil
 
@@ -175,47 +176,43 @@ def _outputs(learner: Learner, step: Step | None) -> tuple[Piece, list[Piece]]:
     about = f'<span style="opacity:0.68;margin-left:0.4em">{escape(clauses(notes))}</span>'
 
     columns = _listed(len(names), true + used)
-    U_out = learner.model.U_out[:, columns]
     errors = np.bincount(step.columns, step.error, len(names))[columns] if step else None
-    cell = min(56, 584 / len(columns)), ROW
+    labels = [names[j] for j in columns]
+    marked = {at for at, j in enumerate(columns) if j in used}
+    panels = _columns(learner.model.U_out[:, columns], labels, marked, errors)
+    return prose(f"<b>U_out</b> {about}", 13), panels
+
+
+def _columns(
+    U_out: Floats, labels: list[str], marked: set[int], errors: Floats | None
+) -> list[Piece]:
+    """The columns with their errors under them, a few to a panel, so that they can wrap."""
+    cell = min(56, 584 / len(labels)), ROW
     below = 28 + ROW * len(U_out)
     panels: list[Piece] = []
-    for share in np.array_split(range(len(columns)), ceil(len(columns) * cell[0] / 240)):
-        labels = [names[columns[at]] for at in share]
-        marked = [place for place, at in enumerate(share) if columns[at] in used]
-        parts = [
-            matrix(
-                0,
-                20,
-                U_out[:, share],
-                columns=labels,
-                colour=palette.U_OUT,
-                places=_places(U_out),
-                cell=cell,
-                mark_columns=marked,
-                fade=bool(step),
-                darkest=abs(U_out).max(),
-            )
-        ]
+    for share in np.array_split(range(len(labels)), ceil(len(labels) * cell[0] / 240)):
+        weights = matrix(
+            0,
+            20,
+            U_out[:, share],
+            columns=[labels[at] for at in share],
+            colour=palette.U_OUT,
+            places=_places(U_out),
+            cell=cell,
+            mark_columns=[place for place, at in enumerate(share) if at in marked],
+            fade=bool(marked),
+            darkest=abs(U_out).max(),
+        )
+        parts = [weights]
         if errors is not None:
-            darkest = abs(errors).max()
-            parts.append(
-                matrix(
-                    0,
-                    below,
-                    errors[share],
-                    colour=palette.ERROR,
-                    places=2,
-                    cell=cell,
-                    darkest=darkest,
-                )
-            )
+            draw = partial(matrix, colour=palette.ERROR, places=2, cell=cell)
+            parts.append(draw(0, below, errors[share], darkest=abs(errors).max()))
+            if not panels:
+                parts.append(text(-6, below + ROW / 2, tr("error"), 12.5, "end", fit=30))
         margin = 1 if panels else 36
-        if errors is not None and not panels:
-            parts.append(text(-6, below + ROW / 2, tr("error"), 12.5, "end", fit=30))
         width = margin + cell[0] * len(share) + 1
         panels.append(panel(parts, width, below + ROW + 6, corner=(-margin, 0)))
-    return prose(f"<b>U_out</b> {about}", 13), panels
+    return panels
 
 
 def _curve(learner: Learner, tall: float) -> Piece:
