@@ -1,5 +1,6 @@
 """A web server for looking at the built site on this computer."""
 
+from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -25,6 +26,10 @@ class Handler(SimpleHTTPRequestHandler):
     def __init__(self, *arguments: Any, prefix: str, **options: Any) -> None:
         self.prefix = prefix
         super().__init__(*arguments, **options)
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a tab was closed during a download
+            super().handle()
 
     def send_head(self) -> BinaryIO | None:
         if not self.path.startswith(self.prefix):

@@ -1,11 +1,11 @@
 """The book's styles, scripts and fonts, and the parts of other projects that it serves."""
 
 import shutil
-from hashlib import sha256
 from pathlib import Path
 
 from pygments.formatters import HtmlFormatter
 
+from ..live.archives import digest
 from ..live.downloads import Npm
 
 OWN = Path(__file__).parent / "static"
@@ -51,11 +51,6 @@ def install(static: Path) -> None:
             scope = f"[data-theme={theme}] .code"
             rules = formatter.get_token_style_defs(scope)  # type: ignore[no-untyped-call]
             styles.write("\n".join(rules))
-
-
-def digest(content: bytes) -> str:
-    """A short name that changes with `content`, so that no browser keeps an outdated file."""
-    return sha256(content).hexdigest()[:12]
 
 
 def address(name: str) -> str:

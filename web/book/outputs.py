@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from ..course import Page
-from . import assets
+from ..live.archives import digest
 from .prose import parse
 
 FIGURES = "static/figures"
@@ -43,7 +43,7 @@ def _text(text: str) -> str:
 
 def _figure(output: NotebookNode, page: Page, site: Path) -> str:
     png = b64decode(output.data["image/png"])
-    path = f"{FIGURES}/{assets.digest(png)}.png"
+    path = f"{FIGURES}/{digest(png)}.png"
     (site / FIGURES).mkdir(parents=True, exist_ok=True)
     (site / path).write_bytes(png)
     about = output.metadata["image/png"]
@@ -60,7 +60,7 @@ def _html(source: str, alt: str | None) -> str:
     """An HTML output, without what only Jupyter needs. `alt` is that of the figure above it."""
     html = parse(source)
     if html.select_one(".w2v-still"):
-        for note in html.select(".w2v-still > p:last-child"):
+        for note in html.select(".w2v-note"):
             note.decompose()
         return f'<div class="output still">{html}</div>'
     is_place_for_widget = not html.get_text().strip() and not html.select("img, svg")

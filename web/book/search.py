@@ -11,6 +11,7 @@ class Section(TypedDict):
     id: str  # its address in the site
     page: str
     heading: str
+    bold: str  # a term is bold where it is defined
     text: str
     code: str
 
@@ -18,7 +19,7 @@ class Section(TypedDict):
 def sections(chapter: Chapter) -> list[Section]:
     """The chapter, cut at its headings."""
     address = chapter.page.address
-    found = [Section(id=address, page=chapter.title, heading=chapter.title, text="", code="")]
+    found = [_empty(address, chapter.title, chapter.title)]
     for cell in chapter.cells:
         if isinstance(cell, Code):
             if not cell.folded_as:
@@ -33,7 +34,13 @@ def sections(chapter: Chapter) -> list[Section]:
             text = block.get_text()
             if block.name in ("h2", "h3"):
                 place = f"{address}#{quote(str(block['id']))}"
-                found.append(Section(id=place, page=chapter.title, heading=text, text="", code=""))
+                found.append(_empty(place, chapter.title, text))
             else:
                 found[-1]["text"] += text + "\n"
+                for term in block.select("strong"):
+                    found[-1]["bold"] += term.get_text() + "\n"
     return found
+
+
+def _empty(address: str, page: str, heading: str) -> Section:
+    return Section(id=address, page=page, heading=heading, bold="", text="", code="")

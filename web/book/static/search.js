@@ -47,12 +47,13 @@ async function loadIndex() {
     fetch(dialog.dataset.index, { cache: "no-cache" }).then((response) => response.json()),
   ]);
   const index = new MiniSearch({
-    fields: ["heading", "page", "text", "code"],
+    fields: ["heading", "page", "bold", "text", "code"],
     storeFields: ["heading", "page", "text", "code"],
     tokenize: indexedTerms,
     searchOptions: {
       tokenize: queryTerms,
-      boost: { heading: 3, page: 2, code: 0.4 },
+      boost: { heading: 3, page: 2, bold: 1.5, code: 0.4 },
+      boostDocument: (id) => (id.includes("#") ? 1 : 1.5), // a lesson's opening comes first
       prefix: (term) => term.length > 2,
     },
   });
