@@ -29,6 +29,11 @@ PYODIDE = Npm(
 )
 LIBRARY = "python_stdlib.zip"
 INTERPRETER = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", LIBRARY)
+NOTICE = f"""\
+Pyodide {PYODIDE.version}, with part of Python's standard library byte-compiled.
+Pyodide is under the Mozilla Public License 2.0. Source: https://github.com/pyodide/pyodide
+Python is under the PSF License: https://docs.python.org/3/license.html
+"""
 IPYWIDGETS = Wheel(
     "ipywidgets-8.1.9-py3-none-any.whl",
     "f2b8cbcaae10252b809fbe4d7470db75c09b769a32cbf816d20e5ca6d3c5a79d",
@@ -80,6 +85,7 @@ def install(site: Path) -> Runtime:
     pyodide.mkdir(parents=True, exist_ok=True)
     for name, content in interpreter.items():
         (pyodide / name).write_bytes(content)
+    (pyodide / "NOTICE.txt").write_text(NOTICE, encoding="utf-8")
     entries = [add_wheel(site, HELPER, wheels[HELPER], HELPER_NEEDS)]
     for wheel, depends in WHEELS.items():
         entries.append(add_wheel(site, wheel.file_name, wheels[wheel.file_name], depends))

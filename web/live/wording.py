@@ -7,7 +7,7 @@ def wording() -> dict[str, str]:
     """The sentences in the current language."""
     return {
         "start": tr("Run the cell"),
-        "invitation": tr("A still picture. Touch it to run it here, on Python in your browser."),
+        "invitation": tr("A still picture. Touch it to download Python and run it here."),
         "downloading": tr("Downloading Python: {done} of {all} MB"),
         "starting": tr("Starting Python…"),
         "again": tr("Try again"),

@@ -88,7 +88,7 @@ class WidgetCell extends Cell {
     this.status.textContent = say("invitation");
     const strip = make("div", { className: "live-strip" }, this.button, this.bar, this.status);
     const still = element.querySelector(".still");
-    still.before(strip, this.alert, this.widget);
+    still.before(make("div", { className: "live-notice" }, strip, this.alert), this.widget);
     if (script.trained) {
       const link = make("a", { href: new URL("credits.txt", HERE) }, say("licences"));
       still.after(make("p", { className: "live-credit" }, say("credit"), " ", link));
