@@ -17,8 +17,7 @@ import w2v_lesson
 
 from ..course import ROOT
 from . import bytecode
-from .archives import Files, digest, unzipped
-from .archives import zipped as zipped
+from .archives import Files, digest, unzipped, zipped
 from .downloads import Npm, Wheel
 
 Entry = dict[str, Any]  # one package in Pyodide's lock file
