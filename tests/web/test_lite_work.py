@@ -24,6 +24,24 @@ from web.serving import Server
 EXERCISE = "exercises/03_cbow.ipynb"
 PROGRESS = "import w2v_lesson as w2v\nw2v.progress()"
 NEWER = "The course has a newer version"
+# The lock file is made to name a stand-in for matplotlib, which then comes the real one's way.
+BUILD = """
+import hashlib, pathlib
+from web import lite
+from web.live import archives, runtime
+
+metadata = b"Name: matplotlib\\nVersion: 0\\n"
+wheel = archives.zipped({"matplotlib.py": b"", "matplotlib-0.dist-info/METADATA": metadata})
+name = "matplotlib-0-py3-none-any.whl"
+pathlib.Path(name).write_bytes(wheel)
+entry = runtime.stock_lock()["packages"]["matplotlib"]
+entry.update(file_name=name, sha256=hashlib.sha256(wheel).hexdigest(), depends=["numpy"])
+lite.build(pathlib.Path("site").resolve(), matplotlib=pathlib.Path.cwd().as_uri())
+"""
+FONT_KIND = """
+import importlib, matplotlib
+importlib.import_module("noto_cjk_sans_otc").FONT_PATH.read_bytes()[:4]
+"""
 TYPE_WHILE_SAVING = """(async () => {
     await Promise.all([panel.context.save(), panel.context.save()]);
     const { fileChanged } = jupyterapp.serviceManager.contents;
@@ -53,7 +71,7 @@ def address(served):
 
 
 def build_next_version(folder):
-    """JupyterLite for a course in which the exercise has a new title, and the helper a new name."""
+    """JupyterLite with a change to the exercise and to the helper, and with matplotlib."""
     for part in ("exercises", "notebooks", "w2v_lesson", "web"):
         shutil.copytree(ROOT / part, folder / part)
     exercise = folder / EXERCISE
@@ -62,7 +80,7 @@ def build_next_version(folder):
         file.write("REVISED = True\n")
     python = os.environ.get("W2V_SITE_PYTHON") or run.environment("site")
     environment = os.environ | {"PYTHONPATH": str(folder)}
-    subprocess.run([python, "-m", "web", "--only", "lite"], cwd=folder, env=environment, check=True)
+    subprocess.run([python, "-c", BUILD], cwd=folder, env=environment, check=True)
     return folder / "site"
 
 
@@ -145,6 +163,10 @@ def test_work_and_progress_outlive_a_reload_and_a_new_version(visitor, served, t
     assert tab.says("w2v.REVISED") == "True"
     assert "1 of 9" in tab.says("w2v.progress(course=True)")
     expect(tab.bar).to_contain_text(NEWER)
+    is_loaded = "import importlib.util as u; bool(u.find_spec('noto_cjk_sans_otc'))"
+    assert tab.says(is_loaded) == "False"
+    assert "has not been loaded" in tab.says("w2v.plots")
+    assert tab.says(FONT_KIND) == "b'OTTO'"
 
     tab.press("Fresh copy")
     tab.page.locator(".jp-Dialog .jp-mod-accept").click()
