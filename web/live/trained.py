@@ -14,7 +14,7 @@ from .archives import digest
 
 WORDNET_NOTICE = "## WordNet notice"
 CREDITS = """\
-The word vectors beside this file were trained on:
+The word vectors that this site's explorer downloads were trained on:
 
 - the leads of English Wikipedia's articles, by Wikipedia's contributors, under CC BY-SA 4.0
   (https://creativecommons.org/licenses/by-sa/4.0/), under which the vectors are offered too;
