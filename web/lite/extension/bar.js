@@ -55,7 +55,11 @@ export class Bar {
     } catch (error) {
       if (kernel.isDisposed) return;
       const reason = String(error).trim().split("\n").pop();
-      this.warn(tr("Python could not start ({reason}). Check that you are online, and reload the page.", { reason }));
+      const message = tr(
+        "Python could not start ({reason}). Check that you are online, and reload the page.",
+        { reason },
+      );
+      this.warn(message);
     } finally {
       this.#starting.delete(kernel);
       this.#refresh();
@@ -81,9 +85,13 @@ export class Bar {
       );
     }
     if (lackMatplotlib.includes(path)) {
-      notices.push(tr("This site was built without matplotlib, so a lesson can be read here but not run. Exercises do run."));
+      notices.push(
+        tr("This site was built without matplotlib, so a lesson can be read here but not run. Exercises do run."),
+      );
     }
-    if (this.#starting.size) notices.push(tr("Python is loading. Cells will run when it is ready."));
+    if (this.#starting.size) {
+      notices.push(tr("Python is loading. Cells will run when it is ready."));
+    }
     this.notices.replaceChildren(...notices.map((text) => element("p", {}, text)));
   }
 
