@@ -121,3 +121,9 @@ def test_words_are_split_without_the_compiled_packages(tab, text, words):
 def test_what_a_browser_cannot_do_names_its_cause(tab, code, cause):
     assert not tab.says(AFRESH)
     assert cause in tab.says(f"import w2v_lesson as w2v\n{code}")
+
+
+def test_a_check_before_the_imports_says_to_run_them(tab):
+    assert not tab.says(AFRESH)
+    assert "run its cells from the top" in tab.says("w2v.check('logit', 1)")
+    assert "name 'brown' is not defined" in tab.says("answer = brown")

@@ -17,7 +17,7 @@ _page = {"language": ENGLISH}
 def prepare() -> None:
     comm.get_comm_manager().register_target("w2v-notebook", note_page)
     shell: Any = get_ipython()
-    shell.set_custom_exc((ModuleNotFoundError, OSError), show_with_advice)
+    shell.set_custom_exc((ModuleNotFoundError, NameError, OSError), show_with_advice)
     carry_context(shell.events)
 
 
@@ -46,7 +46,7 @@ def note_page(_: object, message: Any) -> None:
 def show_with_advice(
     shell: Any, kind: type, error: Exception, traceback: Any, tb_offset: int | None = None
 ) -> None:
-    """Show an error. If the browser is its cause, say so in place of the traceback."""
+    """Show an error. If its cause is known, say so in place of the traceback."""
     with speaking(_page["language"]):
         advice = advice_on(error)
     if advice is None:
@@ -56,6 +56,13 @@ def show_with_advice(
 
 
 def advice_on(error: Exception) -> str | None:
+    # Saved outputs make the first cell look as if it had run, and each reload starts a new kernel.
+    if isinstance(error, NameError) and error.name in ("w2v", "np"):
+        return tr(
+            "NameError: Python does not know `{name}` yet. Each time you open or reload a "
+            "notebook, run its cells from the top, starting with the `import` lines.",
+            name=error.name,
+        )
     cause = error.__cause__ or error
     if isinstance(cause, OSError) and cause.errno == errno.ENOTSUP:
         return tr(
