@@ -140,6 +140,60 @@ def test_typed_text_stays_text_and_practice_hears_all_of_it(visitor):
     assert not visitor.errors
 
 
+def pick_candidate(box, text, ends_first):
+    """Compose `text`, and pick it with Enter. Safari ends the composition before the keydown."""
+    box.focus()
+    input_method = box.page.context.new_cdp_session(box.page)
+    composing = {"text": "pin", "selectionStart": 3, "selectionEnd": 3}
+    input_method.send("Input.imeSetComposition", composing)
+    enter = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 229}
+    steps = [
+        ("Input.dispatchKeyEvent", {"type": "rawKeyDown", **enter}),
+        ("Input.insertText", {"text": text}),
+    ]
+    if ends_first:
+        steps.reverse()
+    for method, parameters in steps:
+        input_method.send(method, parameters)
+    box.page.keyboard.up("Enter")
+
+
+def test_the_enter_that_picks_a_candidate_submits_nothing(visitor):
+    page = Page("05_by_hand", "zh")
+    tab = visitor.open(page.address)
+    answer = cell(tab, page, "example_a_context")
+    pick_candidate(answer.get_by_role("textbox"), "猫，", ends_first=False)
+    pick_candidate(answer.get_by_role("textbox"), "沙发，上", ends_first=True)
+    assert answer.get_attribute("data-state") == "still"
+    tab.keyboard.press("Enter")
+    expect(answer.locator(".live-verdict")).to_contain_text("✓")
+
+    # Each beginning of the right number is a wrong one, which would end the run of right answers.
+    practice = wake(cell(tab, page, "practice"))
+    right = f"{w2v.practice().question.values['logit']:.4f}"
+    pick_candidate(practice.get_by_role("textbox"), right[:2], ends_first=False)
+    pick_candidate(practice.get_by_role("textbox"), right[2:4], ends_first=True)
+    tab.keyboard.type(right[4:] + "\n")
+    expect(practice.locator(".w2v-feedback")).to_contain_text("✓")
+    expect(practice.locator(".w2v-tally b")).to_have_text(["1", "1"])  # solved, and in a row
+    assert not visitor.errors
+
+
+def test_typed_answers_outlast_a_reload_and_a_change_of_language(visitor):
+    page = Page("05_by_hand")
+    tab = visitor.open(page.address)
+    answer = cell(tab, page, "example_d")
+    answer.locator("[name=hidden]").fill("0.3, 0.4")
+    tab.reload()
+    expect(answer.locator("[name=hidden]")).to_have_value("0.3, 0.4")
+    expect(answer.locator("[name=logits]")).to_be_empty()
+    assert not tab.workers
+
+    twin = Page("05_by_hand", "zh")
+    answer = cell(visitor.open(twin.address), twin, "example_d")
+    expect(answer.locator("[name=hidden]")).to_have_value("0.3, 0.4")
+
+
 def test_the_playground_plays_and_pauses(visitor):
     page = Page("06_backpropagation")
     playground = wake(cell(visitor.open(page.address), page, "playground"))

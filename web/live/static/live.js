@@ -19,6 +19,16 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** Keep what is typed for as long as the tab lives: through a reload, or a change of language. */
+function keep(input, key) {
+  try {
+    input.value = sessionStorage.getItem(key) ?? "";
+    input.addEventListener("input", () => sessionStorage.setItem(key, input.value));
+  } catch {
+    // The browser forbids storage. The box works without it.
+  }
+}
+
 /** The page's one kernel, started if need be. */
 function kernel() {
   python ??= new Python({
@@ -124,6 +134,7 @@ class AnswerCell extends Cell {
       const input = make("input", { name, placeholder: "...", spellcheck: false });
       Object.assign(input, { autocomplete: "off", autocapitalize: "off" });
       input.addEventListener("input", () => kernel(), { once: true });
+      keep(input, `w2v-answer ${script.question} ${name}`);
       this.inputs.push(input);
       return make("label", {}, make("code", {}, name), input, make("small", {}, help));
     });
