@@ -22,7 +22,7 @@ BETWEEN = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 FORMULA_OR_CODE = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`", re.DOTALL)
-PHRASE_IN_FORMULA = re.compile(r"\\text\{[^}]*[a-z] ")
+PHRASE_IN_FORMULA = re.compile(r"\\text\{[^}]*[a-z] |quad \\text\{[a-z]+\} \\q")
 FOR_TOOLS = re.compile(r"### (BEGIN|END)|# (noqa|fmt:|type:)")
 # Strings given to these keywords and functions are options and names, never text for a reader.
 OPTIONS = set(
@@ -107,7 +107,10 @@ def _comment_blocks(source: str) -> list[list[tokenize.TokenInfo]]:
 
 def _strings(data: bytes, starts: list[int], translate: Translate) -> Iterator[Edit]:
     for node in _readable(ast.parse(data)):
-        passage = _template(node) if isinstance(node, ast.JoinedStr) else str(node.value)
+        if isinstance(node, ast.JoinedStr):
+            passage = _template(node, data.decode())
+        else:
+            passage = str(node.value)
         translated = translate(passage)
         if translated == passage:
             continue
@@ -127,7 +130,7 @@ def _readable(node: ast.AST) -> Iterator[ast.Constant | ast.JoinedStr]:
         case ast.Constant(value=str(text)) if _has_words(text):
             yield node
         case ast.JoinedStr():
-            if any(_readable_parts(node.values)):
+            if any(_readable_parts(node.values)) or _has_punctuation(node):
                 yield node
         case ast.keyword(arg=name) if name in OPTIONS:
             pass
@@ -137,6 +140,11 @@ def _readable(node: ast.AST) -> Iterator[ast.Constant | ast.JoinedStr]:
             yield from _readable_parts(list(ast.iter_child_nodes(node)))
 
 
+def _has_punctuation(node: ast.JoinedStr) -> bool:
+    between = [str(part.value) for part in node.values if isinstance(part, ast.Constant)]
+    return bool(re.search(r"[:;] | \(", "".join(between)))
+
+
 def _readable_parts(
     nodes: list[ast.expr] | list[ast.AST],
 ) -> Iterator[ast.Constant | ast.JoinedStr]:
@@ -144,16 +152,16 @@ def _readable_parts(
         yield from _readable(node)
 
 
-def _template(node: ast.JoinedStr) -> str:
-    """What stands between an f-string's quotes, written alike on every version of Python."""
+def _template(node: ast.JoinedStr, source: str) -> str:
+    """What stands between an f-string's quotes, with its pieces joined."""
     text = ""
     for part in node.values:
         if isinstance(part, ast.FormattedValue):
-            field = ast.unparse(part.value)
+            field = str(ast.get_source_segment(source, part.value))
             if part.conversion != -1:
                 field += f"!{chr(part.conversion)}"
             if isinstance(part.format_spec, ast.JoinedStr):
-                field += f":{_template(part.format_spec)}"
+                field += f":{_template(part.format_spec, source)}"
             text += f"{{{field}}}"
         elif isinstance(part, ast.Constant):
             text += str(part.value).replace("{", "{{").replace("}", "}}")
