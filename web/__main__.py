@@ -36,11 +36,15 @@ def parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--matplotlib",
-        nargs="?",
-        const=lite.DISTRIBUTION,
+        action=argparse.BooleanOptionalAction,
+        help="insist on, or do without, the matplotlib that lessons need in JupyterLite "
+        "(default: take it if it can be reached)",
+    )
+    parser.add_argument(
+        "--mirror",
+        default=lite.DISTRIBUTION,
         metavar="URL",
-        help="let the lessons draw in JupyterLite, with matplotlib from Pyodide's distribution "
-        "or a mirror of it",
+        help="where matplotlib comes from (default: Pyodide's own distribution)",
     )
     parser.add_argument(
         "--repository", metavar="URL", help="where readers get the course, for the front page"
@@ -68,7 +72,8 @@ def build(site: Path, options: argparse.Namespace) -> None:
     if "lite" in parts:
         print("Adding JupyterLite", flush=True)
         folder.remove([site / "lite"])
-        lite.build(site, options.matplotlib)
+        source = None if options.matplotlib is False else options.mirror
+        lite.build(site, source, optional=not options.matplotlib)
     print(f"The site is in {site}", flush=True)
 
 

@@ -1,7 +1,8 @@
 """The built site, served under a sub-path, and a Chromium that can reach nothing else.
 
 W2V_SITE names a site that is already built. Otherwise `python run.py site` builds one, or
-`python -m web` does with the Python that W2V_SITE_PYTHON names.
+`python -m web` does with the Python that W2V_SITE_PYTHON names. That build leaves matplotlib out,
+so that the tests need only the package registries.
 """
 
 import os
@@ -32,7 +33,7 @@ def build(folder):
     command = [sys.executable, "run.py", "site"]
     if "W2V_SITE_PYTHON" in os.environ:
         command = [os.environ["W2V_SITE_PYTHON"], "-m", "web"]
-    subprocess.run([*command, "--output", folder], cwd=ROOT, check=True)
+    subprocess.run([*command, "--no-matplotlib", "--output", folder], cwd=ROOT, check=True)
 
 
 @pytest.fixture(scope="session")

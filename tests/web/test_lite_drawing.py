@@ -12,7 +12,8 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from w2v_lesson.corpora.cache import CACHE_VARIABLE, DownloadError
-from web import course
+from web import __main__ as command
+from web import course, lite
 from web.course import ROOT
 from web.lite import drawing
 from web.live import runtime
@@ -103,8 +104,40 @@ def test_matplotlib_comes_with_all_that_it_needs(mirror, tmp_path):
 def test_a_wheel_that_is_altered_or_missing_stops_the_build(mirror, tmp_path):
     (wheel,) = tmp_path.glob("mirror/kiwisolver-*.whl")
     wheel.write_text("something else")
-    with pytest.raises(DownloadError, match="kiwisolver.*SHA-256.*--matplotlib"):
+    with pytest.raises(DownloadError, match="kiwisolver.*SHA-256.*--no-matplotlib"):
         drawing.add_packages(tmp_path / "site", mirror)
     wheel.unlink()
-    with pytest.raises(DownloadError, match="kiwisolver.*404.*--matplotlib"):
+    with pytest.raises(DownloadError, match="kiwisolver.*404.*--no-matplotlib"):
         drawing.add_packages(tmp_path / "site", mirror)
+
+
+@pytest.fixture
+def can_draw(mirror, tmp_path, monkeypatch):
+    """Runs the command against the stand-in, and says whether JupyterLite got matplotlib."""
+    told = []
+    monkeypatch.setattr(lite.kernel, "install", lambda site, extras: None)
+    monkeypatch.setattr(lite.app, "build", lambda site, kernel, can_draw: told.append(can_draw))
+
+    def build(*options):
+        parsed = command.parser().parse_args(["--mirror", mirror, *options, "--only", "lite"])
+        command.build(tmp_path / "site", parsed)
+        return told.pop()
+
+    return build
+
+
+def test_matplotlib_comes_unless_it_is_declined(can_draw):
+    assert can_draw()
+    assert not can_draw("--no-matplotlib")
+
+
+def test_a_site_does_without_a_matplotlib_that_is_out_of_reach(can_draw, tmp_path, capsys):
+    (wheel,) = tmp_path.glob("mirror/kiwisolver-*.whl")
+    wheel.unlink()
+    assert not can_draw()
+    assert "Building without matplotlib" in capsys.readouterr().out
+    with pytest.raises(DownloadError, match="404"):
+        can_draw("--matplotlib")
+    wheel.write_text("something else")
+    with pytest.raises(DownloadError, match="SHA-256"):
+        can_draw()

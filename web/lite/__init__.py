@@ -2,25 +2,34 @@
 
 from pathlib import Path
 
+from ..live.downloads import UnreachableError
 from . import app, drawing, kernel
 from .drawing import DISTRIBUTION
 
 __all__ = ["DISTRIBUTION", "address", "build"]
 
 NO_MATPLOTLIB = (
-    "Built without matplotlib: in JupyterLite the exercises run, but the lessons can only be "
-    "read, and say so. To run them too, add --matplotlib, which downloads it from {source}."
+    "Building without matplotlib: in JupyterLite the exercises will run, but the lessons can only "
+    "be read, and say so."
 )
 
 
-def build(site: Path, matplotlib: str | None = None) -> None:
-    """Write `site/lite/`. `matplotlib` is the URL of Pyodide's distribution, or of a mirror."""
+def build(site: Path, matplotlib: str | None = None, optional: bool = False) -> None:
+    """Write `site/lite/`. `matplotlib` is the URL of Pyodide's distribution, or of a mirror.
+
+    If it is `optional` and cannot be reached, the site does without it.
+    """
     extras = {}
-    if matplotlib:
-        extras = drawing.add_packages(site, matplotlib)
-    app.build(site, kernel.install(site, extras), can_draw=bool(matplotlib))
-    if not matplotlib:
-        print(NO_MATPLOTLIB.format(source=DISTRIBUTION), flush=True)
+    try:
+        if matplotlib:
+            extras = drawing.add_packages(site, matplotlib)
+    except UnreachableError as error:
+        if not optional:
+            raise
+        print(f"matplotlib: {error}", flush=True)
+    if not extras:
+        print(NO_MATPLOTLIB, flush=True)
+    app.build(site, kernel.install(site, extras), can_draw=bool(extras))
 
 
 def address(notebook: str, language: str) -> str:

@@ -14,7 +14,7 @@ from ..live.downloads import download
 from ..live.runtime import Entry
 
 DISTRIBUTION = f"https://cdn.jsdelivr.net/pyodide/v{runtime.PYODIDE.version}/full"
-ADVICE = "Or give --matplotlib the URL of a mirror, or leave it out."
+ADVICE = "Or name a mirror of Pyodide with --mirror, or build with --no-matplotlib."
 FONT = "noto_cjk_sans_otc"
 FACE = "Noto Sans CJK SC"
 FONT_MODULE = """from pathlib import Path

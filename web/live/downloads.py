@@ -16,6 +16,10 @@ NPM = "https://registry.npmjs.org"
 MIRROR_VARIABLE = "NPM_CONFIG_REGISTRY"  # npm's own
 
 
+class UnreachableError(DownloadError):
+    """A download that did not arrive, as against one that arrived wrong."""
+
+
 def download(url: str, sha256: str, path: Path, advice: str) -> Path:
     """Have the file at `path` in the cache, and return that. `advice` ends any error message."""
     if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256:
@@ -24,7 +28,7 @@ def download(url: str, sha256: str, path: Path, advice: str) -> Path:
         with urlopen(url, timeout=60) as response:
             content = response.read()
     except (OSError, HTTPException) as error:
-        raise DownloadError(
+        raise UnreachableError(
             f"could not download {url} ({error}); connect to the internet and try again. {advice}"
         ) from error
     if hashlib.sha256(content).hexdigest() != sha256:
