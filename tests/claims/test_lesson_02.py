@@ -7,6 +7,8 @@ import pytest
 
 import w2v_lesson as w2v
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def names(lesson):

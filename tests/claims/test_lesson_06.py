@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.slow
+
 TWINS = ["cat dog", "king queen", "milk water", "tea wine", "fish meat", "bread cake"]
 
 

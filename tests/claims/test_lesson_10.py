@@ -5,6 +5,8 @@ import pytest
 
 import w2v_lesson as w2v
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def run(lesson):

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+pytestmark = pytest.mark.slow
+
 CBOW, SKIPGRAM, LONGER = "CBOW", "Skip-gram", "CBOW, twice the epochs"
 
 

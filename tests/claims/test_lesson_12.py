@@ -5,6 +5,8 @@ import pytest
 import w2v_lesson as w2v
 from w2v_lesson.vectors import pieces
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def run(lesson):

@@ -4,6 +4,8 @@ import pytest
 
 import w2v_lesson as w2v
 
+pytestmark = pytest.mark.slow
+
 REAL_TEXT = ("w2v.load_corpus(", "w2v.score_pairs(")
 
 

@@ -12,6 +12,8 @@ import pytest
 
 import w2v_lesson as w2v
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "14_vectors_at_work.ipynb"
 
 
