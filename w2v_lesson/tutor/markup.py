@@ -15,6 +15,7 @@ from .. import palette
 from ..language import clauses as clauses
 from ..language import listed as listed
 from ..language import sentences as sentences
+from ..text import HAN
 
 FENCE = re.compile(r"(?s)\n?```\n(.*?)\n```\n?")
 
@@ -54,7 +55,14 @@ def dot(a: Iterable[float], b: Iterable[float]) -> str:
 
 def word(*words: str) -> str:
     """One word or several, set off from the sentence around them."""
-    return listed(f"<b><i>{escape(w)}</i></b>" for w in words)
+    return listed(map(_set_off, words))
+
+
+def _set_off(word: str) -> str:
+    if re.search(f"[{HAN}]", word):
+        # Chinese has no italics, and a plain space hardly shows between its words.
+        return f'<b style="word-spacing:0.4em">{escape(word)}</b>'
+    return f"<b><i>{escape(word)}</i></b>"
 
 
 def pair(first: str, second: str) -> str:

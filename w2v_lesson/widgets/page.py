@@ -24,7 +24,7 @@ HIDE_STILL = f"{OUTPUT}:has({WORKING}) + {OUTPUT}:has(.w2v-still)"
 HIDE_DEAD = f"{OUTPUT}:has(+ {OUTPUT} .w2v-still):not(:has({WORKING}))"
 NOTE = later(
     "A still picture. For the controls, select this cell, choose "
-    "Run → Run All Above Selected Cell, and then press Shift+Enter."
+    "Run ▸ Run All Above Selected Cell, and then press Shift+Enter."
 )
 
 

@@ -60,6 +60,8 @@ LOOKS = f"""
 .w2v-live .w2v-style {{ display: none }}
 .w2v-live .widget-html-content {{ line-height: 1.45; min-width: 0 }}
 .w2v-live .widget-button {{ border-radius: 4px }}
+/* ipywidgets lets this number be typed over, and then ignores it. */
+.w2v-playground .widget-readout {{ pointer-events: none }}
 .w2v-live .widget-dropdown > select {{ appearance: auto !important; text-overflow: ellipsis;
   background-image: none !important; padding: 0 4px !important }}
 .w2v-live button:focus-visible {{ outline: 2px solid {palette.CONTEXT} !important }}

@@ -176,7 +176,9 @@ def _outputs(learner: Learner, step: Step | None) -> tuple[Piece, list[Piece]]:
     about = f'<span style="opacity:0.68;margin-left:0.4em">{escape(clauses(notes))}</span>'
 
     columns = _listed(len(names), true + used)
-    errors = np.bincount(step.columns, step.error, len(names))[columns] if step else None
+    errors = None
+    if step:
+        errors = np.bincount(step.columns, step.error, len(names))[columns].astype(float)
     labels = [names[j] for j in columns]
     marked = {at for at, j in enumerate(columns) if j in used}
     panels = _columns(learner.model.U_out[:, columns], labels, marked, errors)
