@@ -75,7 +75,7 @@ def test_after_a_restart_the_stills_advice_brings_the_controls_back(lab):
     expect(forward).to_be_hidden()
     expect(still).to_be_visible()
 
-    menu, item, keys = re.search(r"choose (\w+) → (.*), and then press (.*)\.", NOTE).groups()
+    menu, item, keys = re.search(r"choose (\w+) ▸ (.*), and then press (.*)\.", NOTE).groups()
     still.click()
     page.get_by_role("menuitem", name=menu, exact=True).click()
     page.get_by_role("menuitem", name=item, exact=True).click()

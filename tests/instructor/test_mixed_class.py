@@ -97,7 +97,7 @@ def test_a_class_of_mixed_languages_is_graded_together(course):
     assert chinese == ["002", "003", "004", "005"]
     assert not [word for student in chinese for word in english_in(pages[student])]
     assert "31 of 34 points" in pages["001"] and "得 31 分，满分 34 分" in pages["002"]
-    for said in "小测验", "为什么？", "错因：", "可能的原因", "它使 Python 崩溃了", "被删掉了":
+    for said in "小测验", "为什么？", "错因：", "这种错法", "它使 Python 崩溃了", "被删掉了":
         assert said in pages["003"]
     with zipfile.ZipFile(course.root / "upload" / "feedback.zip") as archive:
         assert "不要运行" in archive.read("s2_71_901_quiz.zh.ipynb").decode()
