@@ -98,6 +98,7 @@ def test_start_serves_the_course_on_loopback_behind_a_token(tmp_path):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_a_returning_student_lands_where_they_left_off(tmp_path):
     folder = tmp_path / "course"
     folder.mkdir()

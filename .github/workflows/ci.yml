@@ -52,3 +52,4 @@ jobs:
       - name: Install Chromium
         run: .venvs/test/${{ matrix.scripts }}/python -m playwright install chromium
       - run: python run.py test
+      - run: python run.py test -m slow tests

@@ -41,6 +41,7 @@ def other_pictures():
 
 @pytest.mark.parametrize("language", available())
 @pytest.mark.parametrize("pictures", [stepper_pictures, other_pictures])
+@pytest.mark.slow
 def test_nothing_is_clipped_tiny_or_overlapping(lab, pictures, language):
     with speaking(language):
         drawn = list(pictures())

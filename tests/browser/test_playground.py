@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 CELL = """import w2v_lesson as w2v
@@ -26,6 +27,7 @@ def texts(element):
     return element.locator("text").all_text_contents()
 
 
+@pytest.mark.slow
 def test_playing_trains_until_related_words_are_neighbours_and_pause_stops_it(lab):
     page = lab.open(CELL, "print('steps taken:', shown.learner.steps)", PLAYING)
     widget, picture, press = controls(page)

@@ -1,5 +1,6 @@
 """Every text box acts on what it shows, however soon Enter or a click follows the last key."""
 
+import pytest
 from playwright.sync_api import expect
 
 import w2v_lesson as w2v
@@ -67,6 +68,7 @@ def test_practice_marks_the_whole_answer(lab):
         expect(tally).to_contain_text("Solved 3 of 3 tried · 3 in a row")
 
 
+@pytest.mark.slow
 def test_every_other_box_acts_on_its_whole_text(lab):
     page = lab.open(
         SET_UP,

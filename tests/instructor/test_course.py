@@ -18,6 +18,7 @@ from w2v_lesson.tutor import deal, names
 SOLUTIONS = sorted((course_folder() / "solutions").glob("*.ipynb"))
 
 
+@pytest.mark.slow
 def test_every_exercise_can_be_assigned_and_earns_full_marks(tmp_path, confined):
     roster, root = write_roster(tmp_path / "roster.csv", ["1"]), tmp_path / "hw"
     numbers = [path.stem[:2] for path in SOLUTIONS]
