@@ -90,7 +90,7 @@ CASES = {
 }
 
 # The clock runs in the page, from the click until the frame after the new picture is ready.
-PICTURE = ".w2v-sheet, .widget-output img"
+PICTURE = ".w2v-live .w2v-sheet, .widget-output img"
 CLICK = """async (output, [label, picture]) => {
     const old = output.querySelector(picture), began = performance.now();
     const fresh = new Promise(resolve => new MutationObserver((_, observer) => {

@@ -12,9 +12,17 @@ def cell(tab, page, code):
     return tab.locator(f"#cell-{found}[data-state]")
 
 
+def still(live_cell):
+    """The cell's still, uncovered if it waits for the reader's guess."""
+    live_cell.wait_for()
+    for guess_first in live_cell.locator(".held-back:not([open]) > summary").all():
+        guess_first.click()
+    return live_cell.locator(".still")
+
+
 def wake(live_cell):
     """Touch a still, and wait for its widget."""
-    live_cell.locator(".still").click()
+    still(live_cell).click()
     expect_live(live_cell)
     return live_cell
 

@@ -16,10 +16,11 @@ from tests.web.jupyterlite import Tab, text_of
 from tests.web.visitor import Visitor
 from web import course
 from web.course import ROOT
+from web.lite import contents
 
 COMPARED = ("text/plain", "text/html")
 LESSONS = [page.source for page in course.pages() if not page.needs_trainer]
-SOLUTIONS = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("solutions/*.ipynb"))
+SOLUTIONS = [path.replace("exercises", "solutions") for path in contents.exercises()]
 # One kernel serves all notebooks, since starting one takes longer than most of them do.
 AFRESH = """
 import os, numpy, w2v_lesson.tutor.session as session, w2v_lesson.language as language

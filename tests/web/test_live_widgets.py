@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import w2v_lesson as w2v
-from tests.web.live_page import cell, expect_live, expect_picture, press, type_in, wake
+from tests.web.live_page import cell, expect_live, expect_picture, press, still, type_in, wake
 from tests.web.visitor import PHONE
 from w2v_lesson.language import speaking
 from web.course import Page, pages
@@ -29,7 +29,7 @@ def test_every_widget_starts_as_its_still_shows_on_one_kernel(new_visitor, page)
         if script.question:
             continue
         widget = tab.locator(f"#cell-{name}[data-state]")
-        widget.locator(".still").tap()
+        still(widget).tap()
         expect_live(widget)
         expect(widget.locator(".still")).to_be_hidden()
         picture = widget.locator(".w2v-live .w2v-picture")

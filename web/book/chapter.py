@@ -146,4 +146,4 @@ def _hold_back_answers(cells: list[Prose | Code]) -> None:
         if isinstance(cell, Prose):
             asked = cell.asks_for_guess
         else:
-            cell.after_guess = asked and not cell.alive
+            cell.after_guess = asked
