@@ -48,7 +48,9 @@ def test_nothing_is_clipped_tiny_or_overlapping(lab, pictures, language):
     assert all(drawn)
     assert not any("…</text>" in picture for picture in drawn), "a label had to be cut short"
     with lab.page.context.browser.new_page() as page:
-        page.set_content(f'{live_html("")}<div class="w2v-live">{"".join(drawn)}</div>')
+        page.set_content(
+            f'<!doctype html>{live_html("")}<div class="w2v-live">{"".join(drawn)}</div>'
+        )
         live = page.locator(".w2v-live")
         found = {}
         for width in WIDTHS:

@@ -147,9 +147,22 @@ def _changes(statement: ast.stmt) -> set[str]:
     return names
 
 
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12 on, only a generator's names are kept apart from those around it."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        node = self.generic_visit(node)
+        if isinstance(node, ast.ListComp | ast.SetComp):
+            return ast.GeneratorExp(node.elt, node.generators)
+        if isinstance(node, ast.DictComp):
+            return ast.GeneratorExp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
+        return node
+
+
 @cache
 def _symbols(statement: ast.stmt) -> SymbolTable:
-    return symtable(ast.unparse(statement), "cell", "exec")
+    copy = ast.parse(ast.unparse(statement))
+    return symtable(ast.unparse(_AsGenerators().visit(copy)), "cell", "exec")
 
 
 def _language(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
