@@ -10,16 +10,15 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
-from threading import Thread
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.lab import NoBrowser, launch
+from tests.web.background import serving
 from tests.web.visitor import PATIENCE, Visitor
 from web.course import ROOT
-from web.serving import Server
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -54,10 +53,8 @@ def site(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session")
 def address(site):
     """Where the site is served, with a closing slash."""
-    with Server(site, prefix="/some/course/") as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+    with serving(site, prefix="/some/course/") as server:
         yield server.address
-        server.shutdown()
 
 
 # Playwright runs an event loop in this thread, which must end before other tests start kernels.

@@ -1,14 +1,13 @@
 """The parts of the builder that need no built site."""
 
 from http.client import HTTPConnection
-from threading import Thread
 
 import pytest
 
+from tests.web.background import serving
 from web import course, folder
 from web.book import prose
 from web.course import Page
-from web.serving import Server
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
@@ -35,14 +34,12 @@ def test_a_site_can_be_built_again(tmp_path):
 def test_the_server_answers_only_under_its_prefix(tmp_path):
     (tmp_path / "python.wasm").write_bytes(b"\0asm")
     answers = {}
-    with Server(tmp_path, prefix="/course/") as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+    with serving(tmp_path, prefix="/course/") as server:
         for path in ["/course/python.wasm", "/python.wasm"]:
             connection = HTTPConnection(*server.server_address)
             connection.request("HEAD", path)
             answers[path] = connection.getresponse()
             connection.close()
-        server.shutdown()
     assert server.server_address[0] == "127.0.0.1"
     assert answers["/course/python.wasm"].getheader("Content-Type") == "application/wasm"
     assert answers["/python.wasm"].status == 404

@@ -6,18 +6,17 @@ import os
 import subprocess
 import sys
 import zipfile
-from threading import Thread
 
 import pytest
 from fontTools.ttLib import TTFont
 
+from tests.web.background import serving
 from w2v_lesson.corpora.cache import CACHE_VARIABLE, DownloadError
 from web import __main__ as command
 from web import course, lite
 from web.course import ROOT
 from web.lite import drawing
 from web.live import runtime
-from web.serving import Server
 
 pytestmark = pytest.mark.site
 # A missing character is a warning, and a missing font a line of the log.
@@ -86,10 +85,8 @@ def mirror(tmp_path, monkeypatch):
     monkeypatch.setattr(runtime, "stock_lock", lambda: lock | {"packages": packages})
     monkeypatch.setattr(drawing, "font_wheel", lambda: b"the font")
     monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
-    with Server(tmp_path / "mirror") as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+    with serving(tmp_path / "mirror") as server:
         yield server.address
-        server.shutdown()
 
 
 def test_matplotlib_comes_with_all_that_it_needs(mirror, tmp_path):

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import zipfile
-from threading import Thread
 
 import nbformat
 import pytest
@@ -13,13 +12,13 @@ from playwright.sync_api import expect
 
 import run
 from tests.instructor.classroom import Paper, read_csv, write_roster
+from tests.web.background import serving
 from tests.web.jupyterlite import Tab, text_of
 from tests.web.visitor import PHONE
 from w2v_lesson.cli import main
 from w2v_lesson.language import speaking
 from w2v_lesson.tutor import deal
 from web.course import ROOT
-from web.serving import Server
 
 EXERCISE = "exercises/03_cbow.ipynb"
 PROGRESS = "import w2v_lesson as w2v\nw2v.progress()"
@@ -64,10 +63,8 @@ def served(site, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(served):
-    with Server(served, prefix="/school/") as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+    with serving(served, prefix="/school/") as server:
         yield server.address
-        server.shutdown()
 
 
 def build_next_version(folder):

@@ -3,13 +3,12 @@
 import hashlib
 import io
 import tarfile
-from threading import Thread
 
 import pytest
 
+from tests.web.background import serving
 from w2v_lesson.corpora.cache import CACHE_VARIABLE, DownloadError
 from web.live.downloads import MIRROR_VARIABLE, Npm
-from web.serving import Server
 
 
 @pytest.fixture
@@ -22,12 +21,10 @@ def archive(tmp_path, monkeypatch):
             member = tarfile.TarInfo(name)
             member.size = 4
             tar.addfile(member, io.BytesIO(b"text"))
-    with Server(tmp_path / "registry") as server:
-        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with serving(tmp_path / "registry") as server:
         monkeypatch.setenv(MIRROR_VARIABLE, server.address)
         monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
         yield path
-        server.shutdown()
 
 
 def pinned(archive, version="1.2.3"):
