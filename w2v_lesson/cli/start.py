@@ -56,7 +56,8 @@ def last_language(folder: Path) -> str:
 
 def landing_page(folder: Path) -> str:
     """The last notebook, in the current language if it is one of the course's."""
-    for notebook in (_twin(last_notebook(folder)), last_notebook(folder)):
+    last = last_notebook(folder)
+    for notebook in (_twin(last), last):
         if (folder / notebook).is_file():
             return notebook
     return _twin(START_PAGE)
